@@ -1,0 +1,1 @@
+"""Commands, the readers of users' files, and the report."""

@@ -1,0 +1,154 @@
+"""The one reader of tables, as spreadsheets, R and people save them."""
+
+import csv
+import io
+import math
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fnmatch import filter as matching
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from ...numeric.files import read_text
+from ...proofs.errors import InputError
+
+SEPARATORS = ",;\t| "
+MAX_TITLE_ROWS = 50
+MAX_COLUMNS = 10_000
+MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null"})
+YES = frozenset({"true", "t", "yes", "y", "x"})
+NO = frozenset({"false", "f", "no", "n"}) | MISSING
+
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,3})?", re.IGNORECASE)
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells by column. A row is an index from 0; `where` words it as the line that the user sees."""
+
+    path: Path
+    columns: dict[str, list[str]]
+    lines: list[int]
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def where(self, row: int) -> str:
+        return f"{self.path}, row {self.lines[row]}"
+
+    def word(self, column: str, row: int) -> str:
+        """A cell in which letter case means nothing."""
+        return self.columns[column][row].casefold()
+
+    def is_missing(self, column: str, row: int) -> bool:
+        return self.word(column, row) in MISSING
+
+    def is_number(self, column: str, row: int) -> bool:
+        return bool(_NUMBER.fullmatch(self.columns[column][row].replace("−", "-")))
+
+    def number(self, column: str, row: int) -> float:
+        cell = self.columns[column][row].replace("−", "-")
+        if self.is_missing(column, row):
+            raise InputError(f"{self.where(row)}: `{column}` has no value.", "Fill it in, or delete the row.")
+        if not _NUMBER.fullmatch(cell) or not math.isfinite(value := float(cell.replace(",", "."))):
+            raise InputError(
+                f"{self.where(row)}: `{column}` is {cell!r}, not a number.", "Write it like 0.25."
+            )
+        if _MAYBE_THOUSANDS.fullmatch(cell) and self._decimal_marks != {cell[-4]}:
+            raise InputError(
+                f"{self.where(row)}: `{column}` is {cell!r}, which could be a decimal or thousands.",
+                "Use a decimal point throughout, and no thousands separator.",
+            )
+        return value
+
+    def flag(self, column: str, row: int) -> bool:
+        word = self.word(column, row)
+        if word in YES or word in NO:
+            return word in YES
+        if self.is_number(column, row) and self.number(column, row) in (0, 1):
+            return self.number(column, row) == 1
+        raise InputError(f"{self.where(row)}: `{column}` is {word!r}.", "Write 1 or 0, or TRUE or FALSE.")
+
+    @cached_property
+    def _decimal_marks(self) -> set[str]:
+        """The marks that some cell shows to be decimal; the point where none does."""
+        cells = {cell for column in self.columns.values() for cell in column}
+        clear = [cell for cell in cells if _NUMBER.fullmatch(cell) and not _MAYBE_THOUSANDS.fullmatch(cell)]
+        return {mark for mark in ".," if any(mark in cell for cell in clear)} or {"."}
+
+
+def read_table(path: Path, required: Sequence[str], aliases: Mapping[str, str] | None = None) -> Table:
+    """Read the table whose header has the required columns, which may be patterns such as `target_*`.
+
+    Column names come back in lower case with `_` for spaces, and with each alias under its own name.
+    """
+    text = unicodedata.normalize("NFC", read_text(path))
+    separator, header_line, names = _find_header(path, text, required, aliases or {})
+    body = [(line, cells) for line, cells in _rows(path, text, separator) if line > header_line]
+    if not body:
+        raise InputError(f"{path} has a header and no rows.", "Add the rows below the header.")
+    # R's write.table numbers each row and gives that column no name.
+    if all(len(cells) == len(names) + 1 for _, cells in body) and any(cells[-1] for _, cells in body):
+        row_names = {cells[0] for _, cells in body}
+        if len(row_names) == len(body) and all(name.isdigit() for name in row_names):
+            names = ["", *names]
+    width = max(i for i, name in enumerate(names) if name) + 1
+    for line, cells in body:
+        if any(cells[len(names) :]):
+            raise InputError(
+                f"{path}, row {line} has {len(cells)} cells, and the header has {len(names)}.",
+                f"Put quotes around a cell that holds {separator!r}, such as a decimal comma.",
+            )
+        cells += [""] * (width - len(cells))
+    columns = {name: [cells[i] for _, cells in body] for i, name in enumerate(names) if name}
+    return Table(path, columns, [line for line, _ in body])
+
+
+def _find_header(
+    path: Path, text: str, required: Sequence[str], aliases: Mapping[str, str]
+) -> tuple[str, int, list[str]]:
+    """The separator and the row that give the required columns."""
+    lacking = list(required)
+    for separator in SEPARATORS:
+        for line, cells in islice(_rows(path, text, separator, strict=False), MAX_TITLE_ROWS):
+            if len(cells) > MAX_COLUMNS:
+                continue
+            spelled = [re.sub(r"[\s.-]+", "_", cell.casefold()).replace("colour", "color") for cell in cells]
+            names = [aliases.get(name, name) for name in spelled]
+            absent = [pattern for pattern in required if not matching(names, pattern)]
+            if not absent:
+                if len({*names, ""}) <= sum(map(bool, names)):
+                    twice = next(name for name in names if name and names.count(name) > 1)
+                    raise InputError(f"{path} has two columns `{twice}`.", "Rename or delete one.")
+                return separator, line, names
+            lacking = min(lacking, absent, key=len)
+    raise InputError(
+        f"{path} has no column {' or '.join(f'`{name}`' for name in lacking)}.",
+        f"Give it a header row with {', '.join(required)}, and at most {MAX_COLUMNS:,} columns.",
+    )
+
+
+def _rows(path: Path, text: str, separator: str, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
+    """The rows that are not empty, with their line numbers."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            # A quote that is never closed swallows every row below it.
+            if strict and reader.line_num > line and any(_holds_rows(cell, separator) for cell in row):
+                raise csv.Error("a quote is not closed")
+            if any(cells):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if strict:
+            raise InputError(f"{path}, row {line}: {error}.", "Check the quotes on that row.") from None
+
+
+def _holds_rows(cell: str, separator: str) -> bool:
+    return cell.partition("\n")[2].count(separator) >= 2 and separator != " "

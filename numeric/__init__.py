@@ -1,0 +1,1 @@
+"""Confirmation by sampling, the refactor checker, and the models run on data."""

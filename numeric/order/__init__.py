@@ -1,0 +1,1 @@
+"""Adjective order for any scene."""

@@ -1,0 +1,1 @@
+"""The trusted kernel, the search for proofs, and the theorems."""

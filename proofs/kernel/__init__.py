@@ -1,0 +1,1 @@
+"""Everything that a proof trusts. See docs/trust.md."""

@@ -1,0 +1,1 @@
+"""The models, one file per paper, each stated once. No solver and no I/O."""
