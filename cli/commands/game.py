@@ -24,6 +24,7 @@ Lambda = Annotated[
 ]
 
 ROUNDS_PLAYED = 4
+FEATURES_SHOWN = 8
 OPTIONS_SHOWN = 5
 
 
@@ -160,15 +161,16 @@ def _play(model: "Model", seed: int) -> None:
     dev = model.held_out["dev"]
     rounds = dev.take(range(min(len(dev), ROUNDS_PLAYED)))
     literal, reasoning = (game.describe(model, rounds, name, seed=seed) for name in ("literal", "reasoning"))
-    for row, (target, distractor) in enumerate(zip(rounds.targets, rounds.distractors, strict=True)):
-        for label, values in ("target", target), ("distractor", distractor):
-            shown = [
-                name if value == 1 and name not in "hsl" else f"{name}={value:g}"
-                for name, value in zip(model.features, values, strict=True)
-                if value
-            ]
-            say(f"{label:<12}{' '.join(shown[:8])}{' …' * (len(shown) > 8)}")
-        say(f"{'literal':<12}{literal[row]}\n{'reasoning':<12}{reasoning[row]}\n")
+    yes_or_no = {*dev.targets.flat, *dev.distractors.flat} <= {0, 1}
+
+    def shown(referent: Iterable[float]) -> str:
+        values = dict(zip(model.features, referent, strict=True))
+        parts = [name if yes_or_no else f"{name}={x:g}" for name, x in values.items() if x or not yes_or_no]
+        return " ".join(parts[:FEATURES_SHOWN]) + " …" * (len(parts) > FEATURES_SHOWN)
+
+    for row in range(len(rounds)):
+        say(f"target      {shown(rounds.targets[row])}\ndistractor  {shown(rounds.distractors[row])}")
+        say(f"literal     {literal[row]}\nreasoning   {reasoning[row]}\n")
 
 
 def _print_reasoning(rows: Iterable[list["Option"]], as_json: bool) -> None:

@@ -11,13 +11,14 @@ NETWORK, REGRESSION, GREEDY, DATA = "#0b6fa4", "#d9730d", "#9cc7e0", "#555555"
 
 
 def draw_evaluation(result: Evaluation) -> Figure:
-    drawing = figure(13, 4.2)
+    drawing = figure(13, 4.6)
     drawing.suptitle(f"Model-judged on {result.rounds:,} held-out rounds")
     panels = drawing.subplots(1, 3, width_ratios=[1.15, 0.85, 1])
     for draw, axes in zip((_by_speaker, _by_samples, _by_lambda), panels, strict=True):
         draw(axes, result)
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.spines[["top", "right"]].set_visible(False)
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=3, frameon=False)
     panels[0].set_ylabel("accuracy")
     return drawing
 
@@ -34,7 +35,6 @@ def _by_speaker(axes: Axes, result: Evaluation) -> None:
     axes.axhline(0.5, color=DATA, linestyle=":", label="chance")
     axes.set_xticks(range(len(names)), names)
     axes.set(title="By speaker", ylim=(0, 1.08))
-    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.08), ncols=3, frameon=False)
 
 
 def _by_samples(axes: Axes, result: Evaluation) -> None:
@@ -50,7 +50,6 @@ def _by_samples(axes: Axes, result: Evaluation) -> None:
     axes.set_xticks(counts, [f"{count:,}" for count in counts])
     axes.minorticks_off()
     axes.set(title="The reasoning speaker, by samples", xlabel="samples")
-    axes.legend(frameon=False)
 
 
 def _by_lambda(axes: Axes, result: Evaluation) -> None:
@@ -59,11 +58,11 @@ def _by_lambda(axes: Axes, result: Evaluation) -> None:
     axes.plot(result.recorded.fluency, result.recorded.accuracy, "D", color=DATA, label="the data's own")
     axes.margins(0.12)
     axes.autoscale_view()
-    # A point that would share its neighbour's label space goes without.
-    to_axes, labelled = axes.transLimits.transform, None
+    # A point goes unlabelled where its label would overlap another.
+    labelled: list[object] = []
     for lam, point in points.items():
-        if labelled is None or max(abs(to_axes(point) - labelled) / (0.09, 0.05)) > 1:
-            axes.annotate(f"{lam:g}", point, xytext=(4, 5), textcoords="offset points", fontsize=9)
-            labelled = to_axes(point)
+        place = axes.transLimits.transform(point)
+        if all(max(abs(place - other) / (0.08, 0.035)) > 1 for other in labelled):
+            axes.annotate(f"{lam:g}", point, xytext=(5, 3), textcoords="offset points", fontsize=9)
+            labelled.append(place)
     axes.set(title="Accuracy against fluency", xlabel="fluency (log-probability of a description)")
-    axes.legend(frameon=False)

@@ -8,6 +8,7 @@ from ...proofs.errors import InputError
 from .reranking import Floats
 from .rounds import Rounds
 
+# A stored model depends on these, so a change to them needs a new version of the format.
 COLOR = ("h", "s", "l")
 HUE_HARMONICS = 4
 SHADE_HARMONICS = 2
@@ -95,9 +96,13 @@ def _columns(rounds: Rounds, features: list[str]) -> tuple[Floats, Floats]:
 
 
 def _harmonics(name: str, share: Floats) -> Floats:
-    """Whole turns for hue. Half turns for the others, whose two ends must not meet."""
+    """Whole turns for hue, and half turns for the others, whose two ends must not meet.
+
+    Faster waves are weaker, so that a small data set is fitted smoothly.
+    """
     if name != "h":
-        return np.cos(np.pi * share * np.arange(SHADE_HARMONICS + 1))
+        harmonic = np.arange(SHADE_HARMONICS + 1)
+        return np.cos(np.pi * share * harmonic) / (harmonic + 1)
     harmonic = np.arange(1, HUE_HARMONICS + 1)
     angles = 2 * np.pi * (share % 1) * harmonic
-    return np.hstack([np.ones_like(share), np.cos(angles), np.sin(angles)])
+    return np.hstack([np.ones_like(share), np.cos(angles) / harmonic, np.sin(angles) / harmonic])

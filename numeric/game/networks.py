@@ -59,7 +59,9 @@ class Speaker(NamedTuple):
 
     def logits(self, context: Array, last: Array) -> Array:
         """Scores for the next word. `context` is what is seen, plus the `bag` rows of the words so far."""
-        return _relu(context + self.last[last]) @ self.output + self.bias
+        logits = _relu(context + self.last[last]) @ self.output
+        logits += self.bias
+        return logits
 
 
 def new_listener(n_inputs: int, n_ngrams: int, rng: np.random.Generator) -> Listener:

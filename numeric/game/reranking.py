@@ -28,7 +28,7 @@ def winning_range(speaker_logp: Floats, listener_logp: Floats, index: int) -> tu
         return None
     clearer, more_fluent = clarity_lead < 0, fluency_lead < 0
 
-    def crossovers(rivals: NDArray[np.bool_]) -> Floats:
+    def crossovers(rivals: NDArray[np.bool_]) -> Any:
         return abs(clarity_lead[rivals] / (clarity_lead[rivals] - fluency_lead[rivals]))
 
     low, high = crossovers(clearer).max(initial=0), crossovers(more_fluent).min(initial=1)

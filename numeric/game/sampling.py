@@ -5,6 +5,7 @@ Samples that begin with the same words share one pass through the network.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -125,10 +126,20 @@ def next_word_chances(logits: Floats, position: int) -> Floats:
 
 
 def _pick(chances: Floats, rows: Ids, luck: Floats) -> Ids:
-    """A word from each of these rows, by one search through the running total of all rows."""
+    """A word from each of these rows: first a block of words, then one in it, which spares long sums."""
     width = chances.shape[1]
-    totals = chances.cumsum()
-    edges = np.append(0, totals[width - 1 :: width])
-    low, high = edges[rows], edges[rows + 1]
-    points = np.minimum(low + luck * (high - low), np.nextafter(high, 0))
-    return totals.searchsorted(points, side="right") - rows * width
+    size = isqrt(width)
+    blocks = np.add.reduceat(chances, np.arange(0, width, size), axis=1)
+    block, luck = _land(blocks.cumsum(axis=1)[rows], luck)
+    columns = block[:, None] * size + np.arange(size)
+    inside = chances.take(rows[:, None] * width + columns, mode="clip") * (columns < width)
+    return block * size + _land(inside.cumsum(axis=1), luck)[0]
+
+
+def _land(totals: Floats, luck: Floats) -> tuple[Ids, Floats]:
+    """The step of each running total on which its luck falls, and how far along it. No empty step is hit."""
+    points = luck * totals[:, -1]
+    step = (totals > points[:, None]).argmax(axis=1)
+    rows = np.arange(len(step))
+    low, high = totals[rows, step - 1] * (step > 0), totals[rows, step]
+    return step, np.minimum((points - low) / (high - low), np.nextafter(1, 0))

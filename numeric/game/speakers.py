@@ -77,8 +77,8 @@ def explain(
 def _options(draws: Draws, vocabulary: Vocabulary, lam: float) -> list[Option]:
     winner = rerank(draws.speaker_logp, draws.listener_logp, lam)
     _, distinct, counts = np.unique(draws.words, axis=0, return_index=True, return_counts=True)
-    words, speaker_logp, listener_logp = (array[distinct] for array in draws)
-    texts = [join_words(each) for each in vocabulary.decode(words)]
+    speaker_logp, listener_logp = draws.speaker_logp[distinct], draws.listener_logp[distinct]
+    texts = [join_words(each) for each in vocabulary.decode(draws.words[distinct])]
     scores = log_scores(speaker_logp, listener_logp, lam)
     return [
         Option(

@@ -29,11 +29,15 @@ def save(model: Model, folder: str | Path) -> None:
     """Write a model whole or not at all. It replaces only an empty folder or another model."""
     folder = Path(folder)
     check_destination(folder)
-    networks = {"listener": model.listener, "judge": model.judge, **model.speakers}
+    networks: dict[str, Listener | Speaker] = {
+        "listener": model.listener,
+        "judge": model.judge,
+        **model.speakers,
+    }
     arrays = {
         f"{name}.{layer}": weights.astype(np.float32)
         for name, network in networks.items()
-        for layer, weights in zip(network._fields, network, strict=True)
+        for layer, weights in network._asdict().items()
     }
     for part, rounds in model.held_out.items():
         arrays |= {f"{part}.targets": rounds.targets, f"{part}.distractors": rounds.distractors}

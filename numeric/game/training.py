@@ -25,8 +25,7 @@ def train(rounds: Rounds, *, seed: int = 0, progress: Progress = unwatched) -> M
     except ImportError:
         raise missing_extra() from None
 
-    encoder = Encoder.of(rounds)
-    parts, words = _parts(rounds, encoder)
+    encoder, parts, words = _prepare(rounds)
     vocabulary, judge_vocabulary = (_vocabulary(words[part], part) for part in ("speakers", "judge"))
     rng = np.random.default_rng(seed)
     inputs = {part: encoder(each.targets).astype(np.float32) for part, each in parts.items()}
@@ -66,8 +65,8 @@ def train(rounds: Rounds, *, seed: int = 0, progress: Progress = unwatched) -> M
     )
 
 
-def _parts(rounds: Rounds, encoder: Encoder) -> tuple[dict[str, Rounds], dict[str, list[Words]]]:
-    """Each part's rounds, with their features in the encoder's order, and its descriptions as words."""
+def _prepare(rounds: Rounds) -> tuple[Encoder, dict[str, Rounds], dict[str, list[Words]]]:
+    """The encoder, each part's rounds with their features in its order, and their descriptions as words."""
     if rounds.descriptions is None:
         raise InputError("The rounds have no descriptions.", "Give what the speaker said in each round.")
     words = [split_words(text) for text in rounds.descriptions]
@@ -77,9 +76,11 @@ def _parts(rounds: Rounds, encoder: Encoder) -> tuple[dict[str, Rounds], dict[st
             f"Too little data: {len(spoken)} round(s) with a description.",
             f"Training needs at least {MIN_ROUNDS}, and does well from about a thousand.",
         )
+    encoder = Encoder.of(rounds.take(spoken))
     ordered = Rounds(encoder.features, *encoder.select(rounds), rounds.descriptions, rounds.games)
     rows = {part: spoken[each] for part, each in split_by_game(ordered.take(spoken)).items()}
     return (
+        encoder,
         {part: ordered.take(each) for part, each in rows.items()},
         {part: [words[row] for row in each] for part, each in rows.items()},
     )
