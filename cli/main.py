@@ -5,7 +5,7 @@ import sys
 import typer
 
 from ..proofs.errors import InputError
-from .commands import game, learn
+from .commands import check, game, learn, order, prove, report
 from .output import print_json, warn
 
 app = typer.Typer(
@@ -15,6 +15,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(prove.prove)
+app.command()(prove.show)
+# A claim may begin with a minus sign.
+app.command(context_settings={"ignore_unknown_options": True})(prove.claim)
+app.command()(report.report)
+app.command()(prove.verify)
+app.command()(order.order)
+app.command()(check.check)
 app.add_typer(learn.app, name="learn")
 app.add_typer(game.app, name="game")
 

@@ -1,1 +1,45 @@
-"""The trusted kernel, the search for proofs, and the theorems."""
+"""The trusted kernel, the search for proofs, and the theorems. The names here state a theorem."""
+
+from .errors import InputError
+from .statements import (
+    FunctionInto,
+    Item,
+    Many,
+    Positive,
+    PositiveFunction,
+    Probability,
+    Real,
+    RealFunction,
+    Theorem,
+    all_of,
+    any_of,
+    between,
+    count,
+    given,
+    iff,
+    named,
+    reordered,
+    theorem,
+)
+
+__all__ = [
+    "FunctionInto",
+    "InputError",
+    "Item",
+    "Many",
+    "Positive",
+    "PositiveFunction",
+    "Probability",
+    "Real",
+    "RealFunction",
+    "Theorem",
+    "all_of",
+    "any_of",
+    "between",
+    "count",
+    "given",
+    "iff",
+    "named",
+    "reordered",
+    "theorem",
+]

@@ -1,0 +1,2 @@
+def order() -> None:
+    raise NotImplementedError

@@ -1,0 +1,152 @@
+"""Proving theorems and deciding claims, each in a process of its own. This is the Python API for both."""
+
+import importlib
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
+from fnmatch import fnmatch
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..proofs import certificates
+from ..proofs.claims import read_claim
+from ..proofs.errors import InputError
+from ..proofs.isolated import Stopped, run_isolated
+from ..proofs.kernel.exact import Point
+from ..proofs.notation import exact_text
+from ..proofs.search.verdicts import decide
+from ..proofs.statements import Theorem
+from ..proofs.theorem_proofs import VERDICTS, blaming, decide_theorem, method
+from ..proofs.theorems import THEOREMS, theorems_in
+from .confirmation import confirm
+from .user_code import load_file
+
+SECONDS = 60.0
+CLAIM_SECONDS = 20.0
+ADVICE = (
+    "Bound each variable, fix a hard one (such as an exponent) at a value, prove a step first and name it in "
+    "`uses`, or allow more time with --timeout."
+)
+
+
+@dataclass
+class TheoremResult:
+    name: str
+    verdict: str
+    scope: str
+    method: str = "none"
+    axioms: list[str] = field(default_factory=list)
+    samples: int = 0
+    reason: str = ""
+    witness: dict[str, str] = field(default_factory=dict)  # where it fails
+    certificate: dict[str, str] = field(default_factory=dict)  # file name → text, if asked for
+
+
+@dataclass
+class ClaimResult:
+    verdict: str
+    witness: dict[str, str] = field(default_factory=dict)
+    reason: str = ""
+    method: str = "none"
+    axioms: list[str] = field(default_factory=list)
+
+
+def find_theorems(which: str | Path = "") -> list[Theorem]:
+    """The theorems of a Python file, or those of ours whose names match a pattern."""
+    if str(which).lower().endswith(".py"):
+        found = theorems_in(load_file(Path(which)))
+        if not found or len({theorem.name for theorem in found}) < len(found):
+            raise InputError(f"{which} has no theorem, or two of one name.", "Mark each with @theorem.")
+        return found
+    pattern = str(which).casefold()
+    if exact := [theorem for name, theorem in THEOREMS.items() if fnmatch(name.casefold(), pattern)]:
+        return exact
+    if partly := [theorem for name, theorem in THEOREMS.items() if pattern in name.casefold()]:
+        return partly
+    raise InputError(f"No theorem matches {str(which)!r}.", "`lexproof prove` lists them all.")
+
+
+def prove(
+    theorems: str | Path | Theorem | Sequence[Theorem] = "",
+    *,
+    seconds: float = SECONDS,
+    seed: int = 0,
+    certify: bool = False,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> list[TheoremResult]:
+    """Prove each theorem afresh and confirm it by sampling."""
+    if isinstance(theorems, str | Path):
+        theorems = find_theorems(theorems)
+    chosen = [theorems] if isinstance(theorems, Theorem) else theorems
+    load_solvers()
+    jobs = [partial(_prove, theorem, seconds / 2, seed, certify) for theorem in chosen]
+    return [
+        TheoremResult(theorem.name, "unknown", _scope(theorem), reason=f"{result.reason}. {ADVICE}")
+        if isinstance(result, Stopped)
+        else TheoremResult(**result)
+        for theorem, result in zip(chosen, run_isolated(jobs, seconds, progress), strict=True)
+    ]
+
+
+def load_solvers() -> None:
+    """Once here, rather than in every process that is forked."""
+    for library in "z3", "sympy":
+        importlib.import_module(library)
+
+
+def _scope(theorem: Theorem) -> str:
+    return theorem.scope or "the region that its statement gives"
+
+
+def _prove(theorem: Theorem, seconds: float, seed: int, certify: bool) -> dict[str, Any]:
+    decisions = decide_theorem(theorem, seconds)
+    label, worst = min(decisions.items(), key=lambda part: VERDICTS.index(part[1].verdict))
+    result = TheoremResult(theorem.name, worst.verdict, _scope(theorem))
+    if worst.verdict != "proved":
+        result.reason = (
+            f"{label}: " * bool(label) + worst.reason + f". {ADVICE}" * (worst.verdict == "unknown")
+        )
+        result.witness = _spelled(worst.point)
+        return asdict(result)
+    with blaming(theorem):
+        sampled = confirm(theorem, {label: decision.point for label, decision in decisions.items()}, seed)
+    result.samples = sampled.samples
+    if sampled.disagreement is not None:
+        result.verdict, result.witness = "unknown", sampled.disagreement
+        result.reason = f"{sampled.part}: " * bool(sampled.part) + (
+            "a sample disagrees with the proof, so the statement says one thing on symbols and another on numbers"
+        )
+    elif not sampled.samples:
+        result.verdict, result.reason = "unknown", "it has a proof, but no sample could confirm it"
+    else:
+        proofs = [decision.proof for decision in decisions.values() if decision.proof]
+        result.method, result.axioms = (
+            method(proofs),
+            sorted({a for proof in proofs for a in proof.trail.axioms}),
+        )
+        if certify:
+            problems = dict.fromkeys(text for proof in proofs for text in proof.trail.solver_problems)
+            result.certificate = {f"{theorem.name}.{k + 1}.smt2": text for k, text in enumerate(problems)}
+            result.certificate[f"{theorem.name}.json"] = certificates.encode(theorem, decisions)
+    return asdict(result)
+
+
+def claim(statement: str, given: Sequence[str] = (), *, seconds: float = CLAIM_SECONDS) -> ClaimResult:
+    """Decide a claim written as a Python expression over real variables."""
+    parsed = read_claim(statement, [given] if isinstance(given, str) else given)
+
+    def job() -> dict[str, Any]:
+        decision = decide(parsed, seconds * 0.85)
+        result = ClaimResult(decision.verdict, _spelled(decision.point), decision.reason)
+        if decision.proof:
+            result.method, result.axioms = method([decision.proof]), sorted(decision.proof.trail.axioms)
+        return asdict(result)
+
+    (result,) = run_isolated([job], seconds)
+    return (
+        ClaimResult("unknown", reason=result.reason) if isinstance(result, Stopped) else ClaimResult(**result)
+    )
+
+
+def _spelled(point: Point) -> dict[str, str]:
+    return {name: exact_text(value) for name, value in sorted(point.items())}

@@ -1,0 +1,92 @@
+"""Which instances of the axioms to hand the solver."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations
+from typing import Any, TypeAlias
+
+from ..kernel.algebra import Algebra
+from ..kernel.exact import value_at
+from ..kernel.smt import signed_factors
+from ..kernel.terms import SIGNS, ZERO, Formula, Term, constant, substitute, walk
+from .points import approximately
+
+Instances: TypeAlias = list[tuple[Any, ...]]
+MAX_PAIRS = 45
+
+
+def stages(goal: Formula, hypotheses: Sequence[Formula]) -> Iterator[Instances]:
+    """Growing sets of instances, from none. Each fact slows the solver, so the likeliest come first."""
+    yield []
+    nodes, algebra = list(walk(goal, *hypotheses)), Algebra.of([goal], hypotheses)
+    exponents = list(dict.fromkeys(_exponent(node) for node in nodes if node.op in ("exp", "log", "power")))
+    normal = [node.args[0] for node in nodes if node.op == "normal_cdf"]
+    comparisons = [node for node in nodes if node.op in SIGNS and node.truth is None]
+    pairs = list(combinations(exponents, 2))[:MAX_PAIRS]
+    logs = [atom.meaning for atom in algebra.atoms if atom.meaning.op == "log"]
+    additions: list[Instances] = [
+        [
+            ("exp_increasing", *pair)
+            for c in comparisons
+            for pair in _compared_exponents(c, algebra, hypotheses)
+        ]
+        + [("normal_increasing", *pair) for pair in combinations([*normal, ZERO], 2)]
+        + [("normal_symmetric", x) for x in [*normal, ZERO] if normal],
+        [("exp_increasing", *pair) for pair in [*combinations([*logs, ZERO], 2)][:MAX_PAIRS]],
+        [("exp_increasing", x, ZERO) for x in exponents] + [("exp_increasing", *pair) for pair in pairs],
+        [("exp_tangent", side) for x in exponents for side in (x, -x)],
+        [("exp_taylor", side) for x in exponents for side in (x, -x)],
+        [("exp_tangent", side) for x, y in pairs for side in (x - y, y - x, x + y, -x - y)],
+    ]
+    so_far: dict[tuple[Any, ...], None] = {}
+    for addition in additions:
+        if any(instance not in so_far for instance in addition):
+            so_far |= dict.fromkeys(addition)
+            yield list(so_far)
+
+
+def _exponent(node: Term) -> Term:
+    """The u for which this node is exp(u), or is u itself."""
+    if node.op == "power":
+        return node.args[1] * node.args[0].log()  # type: ignore[no-any-return]
+    return node.args[0] if node.op == "exp" else node  # type: ignore[no-any-return]
+
+
+def _compared_exponents(
+    comparison: Formula, algebra: Algebra, hypotheses: Sequence[Formula], in_logs: bool = False
+) -> Iterator[tuple[Term, Term]]:
+    """Where a comparison comes down to one product against another, their logs decide it too."""
+    for factor, _ in signed_factors(algebra.gap(comparison), algebra, set())[1]:
+        kinds = {algebra.atoms[i].meaning.op for i, degree in enumerate(factor.degrees()) if degree > 0}
+        if "exp" in kinds and len(factor) == 2:
+            a, b = (algebra.ring.term(c, powers) for powers, c in factor.terms())
+            left, right = algebra.spell(a, "meaning").log(), algebra.spell(-b, "meaning").log()
+            yield left, right
+            if not in_logs:
+                yield from _compared_exponents(
+                    left < right, Algebra.of([left, right], hypotheses), hypotheses, True
+                )
+        elif "log" in kinds:
+            yield algebra.spell(factor, "meaning"), ZERO
+
+
+def near(values: list[Term], algebra: Algebra) -> Instances:
+    """Instances that rule out a model in which exp or log has the wrong value."""
+    model = {atom.meaning: approximately(value) for atom, value in zip(algebra.atoms, values, strict=True)}
+    found: Instances = []
+    for meaning, value in model.items():
+        if meaning.op in ("exp", "log"):
+            for point in _where_model_puts(meaning, value, model):
+                scale = 64 if abs(point) > Fraction(1, 16) else 2**16
+                found.append(
+                    ("exp_near", _exponent(meaning), constant(Fraction(round(point * scale), scale)))
+                )
+    return found
+
+
+def _where_model_puts(meaning: Term, value: Fraction, model: dict[Term, Fraction]) -> list[Fraction]:
+    """The exponent as the model has it, and as the model's value for its exp implies."""
+    inner = substitute(meaning.args[0], {atom: constant(x) for atom, x in model.items()})
+    exponent, power = (inner, constant(value)) if meaning.op == "exp" else (constant(value), inner)
+    known = [x for x in (exponent, power.log()) if None not in value_at(x, {}).signs()]
+    return [approximately(x) for x in known]
