@@ -10,7 +10,7 @@ from ...proofs.errors import InputError
 from .long_trials import read_long
 from .table import MAX_TITLE_ROWS
 from .trial_orders import parse_order
-from .xsl import read_json, read_r
+from .xsl import conditions_in, read_json
 
 
 def read_experiments(path: str | os.PathLike[str]) -> list[Condition]:
@@ -18,7 +18,9 @@ def read_experiments(path: str | os.PathLike[str]) -> list[Condition]:
     path = Path(path)
     suffix = path.suffix.lower()
     if suffix in (".rda", ".rdata", ".rds"):
-        return read_r(path)
+        from .r_files import read_r  # rdata takes a second to import
+
+        return conditions_in(read_r(path), path)
     if suffix in (".xls", ".xlsx", ".ods"):
         raise InputError(f"{path} is a workbook.", 'Save the sheet as "CSV UTF-8".')
     text = read_text(path)

@@ -98,7 +98,11 @@ def _condition(table: Table, label: str, rows: list[int], words: list[str], obje
         column: str, among: Iterable[int], read: Callable[[str, int], Value], hint: str
     ) -> Value | None:
         """The one value that the rows give a column, where any of them fills it in."""
-        found = {read(column, row): row for row in among if _filled(table, column, row)}
+        spellings = {table.columns[column][row]: row for row in among if _filled(table, column, row)}
+        try:
+            found = {read(column, row): row for row in spellings.values()}
+        except InputError as error:
+            raise fault(label, error.cause, error.hint) from None
         if len(found) > 1:
             one, other = (table.lines[row] for row in list(found.values())[:2])
             raise fault(label, f"rows {one} and {other} of {table.path} differ in `{column}`.", hint)

@@ -1,27 +1,16 @@
 """XSLmodels' `xslData` lists, from R's own files or from JSON."""
 
-import bz2
-import gzip
-import io
 import json
-import lzma
 import reprlib
-import warnings
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from ...numeric.learner import Condition, condition
 from ...numeric.learner.conditions import fault, is_number
 from ...proofs.errors import InputError
 
-MAX_R_BYTES = 100_000_000  # once unpacked
 MAX_NESTING = 4  # of lists around the conditions
 SHAPE = "Give each condition `train`, with lists `words` and `objects` that have an entry for each trial."
-
-_UNPACKERS: dict[bytes, Callable[[Any], Any]] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
 
 
 def read_json(path: Path, text: str) -> list[Condition]:
@@ -34,28 +23,7 @@ def read_json(path: Path, text: str) -> list[Condition]:
         raise InputError(
             f"{path} is not valid JSON: {cause}.", "Mend it there, or export it again."
         ) from None
-    return _conditions(content, path)
-
-
-def read_r(path: Path) -> list[Condition]:
-    from rdata.conversion import convert
-    from rdata.parser import parse_data
-
-    if not path.is_file():
-        raise InputError(f"There is no file {path}.", "Check the path.")
-    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-        try:
-            # Unpacked here because rdata would unpack any amount.
-            data = _UNPACKERS.get(file.peek(2)[:2], io.BufferedReader)(file).read(MAX_R_BYTES + 1)
-            if len(data) > MAX_R_BYTES or data[:2] in _UNPACKERS:
-                raise ValueError(f"it is over the limit of {MAX_R_BYTES:,} bytes, or packed twice")
-            content = _plain(convert(parse_data(data), constructor_dict={"factor": _levels}))
-        except Exception as error:  # rdata has no error class of its own
-            raise InputError(
-                f"Cannot read {path} as R data: {str(error)[:200] or type(error).__name__}.",
-                "In R, save a list of conditions with save() or saveRDS().",
-            ) from None
-    return _conditions(content, path)
+    return conditions_in(content, path)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -67,22 +35,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def _levels(codes: Any, attributes: Any) -> list[Any]:
-    return [None if code is None else attributes["levels"][code - 1] for code in codes.tolist()]
-
-
-def _plain(value: Any) -> Any:
-    """What rdata gives, as the lists and dicts that JSON would."""
-    if isinstance(value, dict):
-        return {str(name): _plain(part) for name, part in value.items()}
-    if isinstance(value, list):
-        return [_plain(part) for part in value]
-    if hasattr(value, "dims"):  # xarray's, for a matrix with names
-        value = value.to_numpy()
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
-
-
-def _conditions(content: Any, path: Path) -> list[Condition]:
+def conditions_in(content: Any, path: Path) -> list[Condition]:
+    """From one `xslData`, a list of them, or a workspace that holds such a list."""
     found = _records(content, "", 0)
     if not found:
         raise InputError(f"{path} holds no condition.", SHAPE)
@@ -96,8 +50,9 @@ def _records(content: Any, name: str, depth: int) -> list[tuple[str, Any]]:
     if depth == MAX_NESTING or not isinstance(content, dict | list):
         return []
     parts = list(content.items()) if isinstance(content, dict) else [("", part) for part in content]
-    if isinstance(content, list) and any(map(_is_record, content)):
-        return parts  # all of them, so that a broken one is refused and not passed over
+    if any(_is_record(part) for _, part in parts):
+        # Whatever could be a condition is taken for one, so that a broken one is refused and not passed over.
+        return [(key, part) for key, part in parts if isinstance(part, dict) or isinstance(content, list)]
     return [record for key, part in parts for record in _records(part, key, depth + 1)]
 
 
@@ -140,7 +95,8 @@ def _rows(side: Any) -> list[Any]:
 
 
 def _items(side: Any) -> list[Any]:
-    """R writes one item with no brackets, a row of a data frame by column, and NA to pad a matrix."""
+    """R writes one item with no brackets, a data frame's row inside a list, and NA to pad a matrix."""
+    side = _single(side)
     items = _rows(side) if isinstance(side, list | dict) else [side]
     return [item for item in map(_single, items) if item is not None and item == item and item != "NA"]
 

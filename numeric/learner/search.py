@@ -8,7 +8,7 @@ from .objective import Objective
 from .settings import MODELS, PARAMETERS, WIDE, Bounds, Controls, check_choice, checked, counted
 
 SCREENED = 2048
-THOROUGH, QUICK = 256, 64  # sizes of population
+THOROUGH, QUICK = 128, 64  # sizes of population
 GENERATIONS = 100
 STEP = 1e-7
 
@@ -81,8 +81,11 @@ class Search:
             return sse[0], (sse[1 : len(unit) + 1] - sse[0]) / steps
 
         limits = {"maxfun": 100, "ftol": 1e-11, "gtol": 1e-9}
-        fine = minimize(with_slope, self._spread(rough.x[None])[0], jac=True, bounds=cube, options=limits)
-        point: Floats = self._points(fine.x[None])[0]
+        # The population may end spread over dips of nearly one depth, so its far side is followed down too.
+        good = self._spread(rough.population[np.argsort(rough.population_energies)[: population // 2]])
+        starts = [0, np.abs(good - good[0]).sum(axis=1).argmax()] if population == THOROUGH else [0]
+        ends = [minimize(with_slope, good[start], jac=True, bounds=cube, options=limits) for start in starts]
+        point: Floats = self._points(min(ends, key=lambda end: end.fun).x[None])[0]
         return point
 
     def on_bounds(self, point: Floats) -> dict[str, str]:
