@@ -3,7 +3,7 @@
 from types import ModuleType
 
 from ..statements import Theorem
-from . import adjective_order, reasoning_speaker, word_learning
+from . import adjective_order, cohn_gordon, degen, perceptual_rsa, reasoning_speaker, word_learning
 
 
 def theorems_in(module: ModuleType) -> list[Theorem]:
@@ -12,6 +12,8 @@ def theorems_in(module: ModuleType) -> list[Theorem]:
 
 SECTIONS = {
     "Incremental RSA for adjective order": theorems_in(adjective_order),
+    "The full model of adjective order": theorems_in(perceptual_rsa),
+    "The two models that it builds on": theorems_in(cohn_gordon) + theorems_in(degen),
     "Cross-situational word learning": theorems_in(word_learning),
     "The reasoning speaker": theorems_in(reasoning_speaker),
 }
