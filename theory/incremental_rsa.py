@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
-from .numbers import Items, Number, Weight, normalised, product_over, sum_over
+from .numbers import Items, Number, Weight, normalised, one_like, product_over, sum_over
 
 Word: TypeAlias = Any
 Lexicon: TypeAlias = Callable[[Word, Any], Number]
@@ -127,6 +127,6 @@ def sticker_context(
             return meaning(word == sticker.size, s)
         if word in colors:
             return meaning(word == sticker.color, c)
-        return 1
+        return one_like(s)
 
     return Context(lexicon, stickers, target, [*sizes, *colors, NOUN])
