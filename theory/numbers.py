@@ -21,7 +21,7 @@ Weight: TypeAlias = Callable[[Any], Number]
 
 def _apply(function: str, x: Number) -> Number:
     """Apply a function in x's own arithmetic, so that no precision is lost on the way."""
-    if hasattr(x, function):
+    if callable(getattr(x, function, None)):  # an mpmath float has an `exp`, but that is its exponent
         return getattr(x, function)()
     if isinstance(x, float):
         return getattr(math, function)(x)
