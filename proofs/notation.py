@@ -3,23 +3,36 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator
 from fractions import Fraction
+from functools import cache
+from itertools import count
 from typing import NamedTuple
 
 from .kernel.ranges import Domain
-from .kernel.terms import SIGNS, Node, Term, constant, everything_in, walk
+from .kernel.terms import ONE, SIGNS, ZERO, Node, Term, everything_in, walk
 
-LONG = 60  # symbols; a definition past this says less than the model's code does
+LONG = 60  # symbols; more than this do not fit on a line
 _IFF, _OR, _AND, _COMPARISON, _SUM, _PRODUCT, _POWER, _ATOM = range(8)
 _GREEK_NAMES = (
-    "alpha beta gamma delta epsilon zeta eta theta kappa mu nu xi pi rho sigma tau phi chi psi omega"
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa mu nu xi pi rho sigma tau upsilon phi chi psi "
+    "omega Gamma Delta Theta Xi Pi Sigma Upsilon Phi Psi Omega"
 )
-_GREEK = {name: unicodedata.lookup(f"GREEK SMALL LETTER {name}") for name in _GREEK_NAMES.split()}
-_GREEK |= {"lambda": "λ", "lam": "λ"}
-_IN_MATH = {letter: rf"\{name} " for name, letter in reversed(_GREEK.items())} | {
-    "Σ": r"\Sigma ", "Φ": r"\Phi ", "·": r"\cdot ", "×": r"\times ", "−": "-", "|": r"\mid ", " ": r"\,", "′": "'",
-    "≤": r"\le ", "≥": r"\ge ", "≠": r"\ne ", "<": "<", ">": ">", "∈": r"\in ",
+_GREEK = {
+    name: unicodedata.lookup(f"GREEK {'SMALL' if name.islower() else 'CAPITAL'} LETTER {name}")
+    for name in _GREEK_NAMES.split()
+} | {"lambda": "λ", "Lambda": "Λ"}
+# Characters as LaTeX's mathematics spells them, in commands that amssymb, MathJax and latex2mathml all know.
+IN_MATH = {letter: rf"\{name} " for name, letter in _GREEK.items()} | {
+    "ε": r"\varepsilon ", "·": r"\cdot ", "×": r"\times ", "−": "-", "±": r"\pm ", "∞": r"\infty ", "…": r"\ldots ",
+    "≤": r"\le ", "≥": r"\ge ", "≠": r"\ne ", "≈": r"\approx ", "∝": r"\propto ", "∈": r"\in ", "ℝ": r"\mathbb{R}",
+    "→": r"\to ", "⇒": r"\Rightarrow ", "⟺": r"\iff ", "∏": r"\prod ", "∑": r"\sum ", "√": r"\surd ",
+    "′": r"{}^{\prime}", "<": "<", ">": ">", "|": "|", "\\": r"\backslash ", "~": r"\sim ", "{": r"\{", "}": r"\}",
 }  # fmt: skip
+_IN_LABEL = IN_MATH | {c: c for c in "()[],.:;=+/*!?@"} | {c: rf"\{c}" for c in "#$%&_"} | {
+    " ": r"\;", "|": r"\mid ", "-": r"\text{-}", "'": IN_MATH["′"], "^": r"\text{ˆ}", '"': r"\text{”}", "`": r"\text{‘}",
+}  # fmt: skip
+_SPELLED = _GREEK | {"lam": "λ", "lambda_": "λ"}
 _RELATIONS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "<": "<", ">": ">"}
 
 
@@ -29,7 +42,11 @@ class Shown(NamedTuple):
     binding: int = _ATOM
 
     def inside(self, binding: int) -> "Shown":
-        return self if self.binding >= binding else _form("({})", r"\left({}\right)", _ATOM, self)
+        return self if self.binding >= binding else self.bracketed()
+
+    def bracketed(self) -> "Shown":
+        tall = re.search(r"\\(frac|sum|prod|max_)", self.latex)
+        return _form("({})", r"\left({}\right)" if tall else "({})", _ATOM, self)
 
     def record(self) -> dict[str, str]:
         return {"text": self.text, "latex": self.latex}
@@ -43,27 +60,44 @@ def _joined(text: str, latex: str, binding: int, parts: list[Shown]) -> Shown:
     return Shown(text.join(p.text for p in parts), latex.join(p.latex for p in parts), binding)
 
 
+def _related(left: Shown, sign: str, right: Shown) -> Shown:
+    return _joined(f" {sign} ", f" {IN_MATH.get(sign, sign).strip()} ", _COMPARISON, [left, right])
+
+
+def _applied(function: Shown, arguments: list[Shown]) -> Shown:
+    return _joined("", "", _ATOM, [function, _joined(", ", ", ", _ATOM, arguments).bracketed()])
+
+
+def printable(text: str) -> str:
+    """One line, with every character that could steer a terminal or reverse the text spelled out."""
+    steering = r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+    return re.sub(steering, lambda match: ascii(match[0])[1:-1], " ".join(text.split()))
+
+
+@cache
 def label(name: str) -> Shown:
-    """A user's name or label. Only letters, digits and plain punctuation reach LaTeX."""
+    """A user's name or label. No character of it reaches LaTeX as a command."""
+    name = printable(name)
+    # Past ASCII, whatever is no symbol of ours belongs to a word: accents and vowel signs are not letters.
+    letter = rf"[^\x00-/:-@\[-`{{-\x7f{''.join(c for c in IN_MATH if not (c.isascii() or c.isalpha()))}]"
+    tokens = re.findall(rf"lambda_$|{letter}+(?:_{letter}+)*|.", name)
+    latex = "".join(_IN_LABEL.get(token) or _word(token) for token in tokens)
+    # Commas and signs bring their own space.
+    latex = re.sub(r"(?:\\;)?(\\mid |\\cdot |(?<!\\)[,=+/<>])(?:\\;)?", r"\1", latex)
+    compound = re.search(r"[ +−*/·^=<>-]", re.sub(r"[(\[].*[)\]]", "", name))
+    return Shown(_SPELLED.get(name, name), latex or "{}", _SUM if compound else _ATOM)
 
-    def word(match: re.Match[str]) -> str:
-        base, *subscripts = (_GREEK.get(part, part) for part in match[0].split("_") if part)
-        letters = [
-            "".join(_IN_MATH.get(c, c) for c in part)
-            if len(part) == 1 or part.isdigit() or set(part) & set(_IN_MATH)
-            else rf"\mathrm{{{part}}}"
-            for part in (base, *subscripts)
-        ]
-        return letters[0] + (f"_{{{','.join(letters[1:])}}}" if subscripts else "")
 
-    def token(match: re.Match[str]) -> str:
-        return (
-            word(match)
-            if match[1]
-            else _IN_MATH.get(match[0], match[0] if match[0] in "()[],.:;=+-/*!" else "?")
-        )
+def _word(word: str) -> str:
+    """S0_a is S with the subscripts 0 and a."""
 
-    return Shown(_GREEK.get(name, name), re.sub(r"(_*[^\W_]\w*)|.", token, name, flags=re.DOTALL))
+    def piece(text: str) -> str:
+        plain = text.isascii() and (len(text) == 1 or text.isdigit())
+        return IN_MATH.get(_SPELLED.get(text, text)) or (text if plain else rf"\text{{{text}}}")
+
+    base, *subscripts = re.sub(r"^([A-Za-z])([0-9]+)(?=_|$)", r"\1_\2", _SPELLED.get(word, word)).split("_")
+    below = ",".join(map(piece, subscripts))
+    return piece(base) + (f"_{{{below}}}" if below else "")
 
 
 def _number(value: Fraction) -> Shown:
@@ -74,13 +108,17 @@ def _number(value: Fraction) -> Shown:
 
 
 def show(root: Node, names: dict[Node, str] | None = None) -> Shown:
-    """Nodes in `names`, other than the root, appear under those names."""
-    names = {node: name for node, name in (names or {}).items() if node is not root}
-    names |= {node: node.data for node in walk(root) if node.op == "named" and node not in names}
-    shown = {node: label(name) for node, name in names.items()}
-    for node in walk(root, skip=shown):
-        shown[node] = _show(node, [shown[arg] for arg in node.args], names)
-    return shown[root]
+    """Nodes in `names` appear under those names."""
+    return _written(root, _given_names(root) | (names or {}))
+
+
+def _written(root: Node, names: dict[Node, str], spell_out: bool = False) -> Shown:
+    shown: dict[Node, Shown] = {}
+    for node in walk(*(root.args if spell_out else [root]), skip=names):
+        shown[node] = _show(node, [shown.get(arg) or label(names[arg]) for arg in node.args], names)
+    if spell_out:
+        return _show(root, [shown.get(arg) or label(names[arg]) for arg in root.args], names)
+    return shown.get(root) or label(names[root])
 
 
 def _show(node: Node, args: list[Shown], names: dict[Node, str]) -> Shown:
@@ -89,22 +127,22 @@ def _show(node: Node, args: list[Shown], names: dict[Node, str]) -> Shown:
             return _number(node.data)
         case "var":
             return label(node.data.name)
-        case "bound":
-            return label(
-                "s′"
-                if node.data[0] == "so_far"
-                else "ijk"[(node.data[1] - 1) % 3] + "′" * ((node.data[1] + 2) // 3)
-            )
+        case "named":
+            return args[0]
         case "apply":
-            return _form("{}({})", "{}({})", _ATOM, label(node.data.name), _joined(", ", ", ", _ATOM, args))
+            return _applied(label(node.data.name), args)
         case "add":
-            return _joined(" + ", " + ", _SUM, args)
+            signed = node.args[1].op in ("sub", "neg") or args[1].text.startswith("-")
+            return _joined(" + ", " + ", _SUM, [args[0], args[1].inside(_PRODUCT if signed else _SUM)])
         case "sub":
             return _joined(" - ", " - ", _SUM, [args[0], args[1].inside(_PRODUCT)])
         case "neg":
             return _form("-{}", "-{}", _SUM, args[0].inside(_PRODUCT))
         case "mul":
-            return _joined("·", r" \cdot ", _PRODUCT, [arg.inside(_PRODUCT) for arg in args])
+            coefficient = args[0].latex.isdigit() and len(args[1].text) == 1 and args[1].text.isalpha()
+            return _joined(
+                "·", "" if coefficient else r" \cdot ", _PRODUCT, [a.inside(_PRODUCT) for a in args]
+            )
         case "div":
             text = f"{args[0].inside(_PRODUCT).text}/{args[1].inside(_POWER).text}"
             return Shown(text, rf"\frac{{{args[0].latex}}}{{{args[1].latex}}}", _PRODUCT)
@@ -113,92 +151,142 @@ def _show(node: Node, args: list[Shown], names: dict[Node, str]) -> Shown:
                 args[0].inside(_ATOM),
                 args[1] if node.op == "power" else _number(Fraction(node.data)),
             )
+            raised = f"{{{base.latex}}}" if "^" in base.latex else base.latex
             return Shown(
-                f"{base.text}^{exponent.inside(_ATOM).text}", f"{{{base.latex}}}^{{{exponent.latex}}}", _POWER
+                f"{base.text}^{exponent.inside(_ATOM).text}", f"{raised}^{{{exponent.latex}}}", _POWER
             )
         case "sqrt":
             return _form("sqrt({})", r"\sqrt{{{}}}", _ATOM, args[0])
         case "exp" | "log" | "max" | "normal_cdf":
-            text, latex = ("Φ", r"\Phi") if node.op == "normal_cdf" else (node.op, f"\\{node.op}")
-            return _form(text + "({})", latex + r"\left({}\right)", _ATOM, _joined(", ", ", ", _ATOM, args))
+            return _applied(label("Φ") if node.op == "normal_cdf" else Shown(node.op, f"\\{node.op}"), args)
         case "fold":
             return _show_fold(node, args[0], names)
         case "and" | "or":
             binding = _AND if node.op == "and" else _OR
-            parts = [arg.inside(_COMPARISON) for arg in args] or [
-                label("true" if node.op == "and" else "false")
-            ]
+            parts = [arg if arg.binding == binding else arg.inside(_COMPARISON) for arg in args]
+            parts = parts or [label("true" if node.op == "and" else "false")]
             return _joined(f" {node.op} ", rf"\quad\text{{{node.op}}}\quad ", binding, parts)
         case "iff":
             return _joined(" ⟺ ", r" \iff ", _IFF, [arg.inside(_COMPARISON) for arg in args])
         case relation if relation in SIGNS:
-            sign = _RELATIONS[relation]
-            return _joined(f" {sign} ", f" {_IN_MATH.get(sign, sign)} ", _COMPARISON, args)
+            return _related(args[0], _RELATIONS[relation], args[1])
     return label(node.op)
 
 
 def _show_fold(node: Node, start: Shown, names: dict[Node, str]) -> Shown:
     loop = node.data
     so_far, item = loop.binders
-    over = _form(
-        "{} ∈ {}", r"{} \in {}", _ATOM, show(item), label("reordered " * loop.reordered + loop.items)
-    )
-    big = {"add": ("Σ", r"\sum", "0"), "mul": ("∏", r"\prod", "1"), "max": ("max", r"\max", "0")}.get(
+    items = label("reordered " * loop.reordered + loop.items)
+    over = _related(label(names[item]), "∈", items)
+    big = {"add": ("Σ", r"\sum", ZERO), "mul": ("∏", r"\prod", ONE), "max": ("max", r"\max", ZERO)}.get(
         loop.body.op
     )
-    if big and start.text == big[2] and loop.body.args[0] is so_far and so_far not in loop.body.args[1].free:
-        inner = loop.body.args[1]
-        each = (label(names[inner]) if inner in names else show(inner, names)).inside(_PRODUCT)
-        return _form(big[0] + "[{}] {}", big[1] + "_{{{}}} {}", _SUM, over, each)
-    step = show(loop.body, names)
+    if big and node.args[0] is big[2] and loop.body.args[0] is so_far:
+        each = loop.body.args[1]
+        if loop.body.op == "add" and each is ONE:
+            return _form("|{}|", "|{}|", _ATOM, items)
+        # A fold of max starts at 0, which only a term that is never negative can leave unsaid.
+        if so_far not in each.free and (loop.body.op != "max" or each.range.low >= 0):
+            body = _written(each, names).inside(_SUM if each.op == "fold" else _PRODUCT)
+            return _form(big[0] + "[{}] {}", big[1] + "_{{{}}} {}", _SUM, over, body)
     return _form(
-        "fold[{}](s′ → {}, from {})",
-        r"\mathrm{{fold}}_{{{}}}\left(s' \mapsto {},\; {}\right)",
+        "fold[{}]({} → {}, from {})",
+        r"\text{{fold}}_{{{}}}\left({} \mapsto {},\;\text{{from}}\;{}\right)",
         _ATOM,
         over,
-        step,
+        label(names[so_far]),
+        _written(loop.body, names),
         start,
     )
 
 
-def abbreviations(*roots: Node) -> tuple[dict[Node, str], list[Node]]:
-    """Names for long terms that recur, and the named terms whose definitions are short enough to print."""
-    named = [node for node in everything_in(*roots) if node.op == "named"]
-    visible = list(walk(*roots, skip=set(named)))
-    uses = Counter(arg for node in visible for arg in node.args)
+def _unused(taken: set[str], candidates: Iterator[str]) -> str:
+    name = next(name for name in candidates if label(name).latex not in taken)
+    taken.add(label(name).latex)
+    return name
+
+
+def _symbols(nodes: list[Node]) -> set[str]:
+    return {label(node.data.name).latex for node in nodes if node.op in ("var", "apply")}
+
+
+def _given_names(*roots: Node) -> dict[Node, str]:
+    """A name for each labelled term and each fold's binders. No two things share one: a second gets a prime."""
+    nodes = everything_in(*roots)
+    taken = _symbols(nodes)
+    relabelled = {node.args[0] for node in nodes if node.op == "named"} - set(_visible(*roots))
     names: dict[Node, str] = {}
+    for node in nodes:
+        if node.op == "named" and node not in relabelled:
+            names[node] = _unused(taken, (str(node.data) + "′" * k for k in count()))
+    for loop in {n.data.level: n.data for n in nodes if n.op == "fold"}.values():
+        for binder, letters in zip(loop.binders, ("zy", "ijkluv"), strict=True):
+            names[binder] = _unused(taken, (letter + "′" * k for k in count() for letter in letters))
+    return names
+
+
+def _parts(node: Node) -> tuple[Node, ...]:
+    return (*node.args, node.data.body) if node.op == "fold" else node.args
+
+
+def _visible(*roots: Node) -> list[Node]:
+    """What stands outside every label, the labelled terms themselves included."""
+    seen, waiting = dict.fromkeys(roots), list(roots)
+    while waiting:
+        node = waiting.pop()
+        new = [] if node.op == "named" else [part for part in _parts(node) if part not in seen]
+        seen |= dict.fromkeys(new)
+        waiting += new
+    return list(seen)
+
+
+def glossary(*roots: Node) -> tuple[dict[Node, str], list[Shown]]:
+    """Names that keep each line short, for `show`, and their definitions.
+
+    A labelled term past LONG is left undefined: it would say less than the model's code does.
+    """
+    names = _given_names(*roots)
+    visible = set(_visible(*roots))
+    uses = Counter(part for node in visible if node.op != "named" for part in _parts(node))
+    taken = _symbols(everything_in(*roots)) | {label(name).latex for name in names.values()}
+    fresh = (f"t_{k}" for k in count(1))
+    steps = {node.data.body for node in visible if node.op == "fold"}
+    nameable = {node for node in visible - steps if isinstance(node, Term) and node not in names}
     size: dict[Node, int] = {}
 
-    def measure(root: Node) -> int:
+    def measure(root: Node) -> None:
         for node in walk(root, skip=size):
-            body = measure(node.data.body) if node.op == "fold" else 0
-            size[node] = (
-                1 + body + sum(1 if arg in names or arg.op == "named" else size[arg] for arg in node.args)
-            )
-            if isinstance(node, Term) and node.op != "named" and uses[node] > 1 and size[node] > LONG // 3:
-                names[node] = f"t_{len(names) + 1}"
-        return size[root]
+            if node.op == "fold":
+                measure(node.data.body)
+            size[node] = 1 + sum(1 if part in names else size[part] for part in _parts(node))
+            longest = LONG // 3 if uses[node] > 1 else LONG * 2 // 3
+            if node in nameable and size[node] > longest:
+                bound = ", ".join(sorted(names[binder] for binder in node.free))
+                names[node] = _unused(taken, fresh) + f"({bound})" * bool(bound)
 
     for root in roots:
         measure(root)
-    return names, [*names, *(node for node in named if size[node] <= LONG)]
+    definitions, seen, waiting = [], set[Node](), list(reversed(roots))
+    while waiting:
+        node = waiting.pop()
+        if node not in seen and not (node in names and node.op == "named" and size[node] > LONG):
+            seen.add(node)
+            waiting += reversed(_parts(node))
+            if node in names and node.op != "bound":
+                definitions.append(_related(label(names[node]), "=", _written(node, names, spell_out=True)))
+    return names, definitions
 
 
-def definition(node: Node, names: dict[Node, str]) -> Shown:
-    name, body = (node.data, node.args[0]) if node.op == "named" else (names[node], node)
-    return _joined(" = ", " = ", _COMPARISON, [label(name), show(body, names)])
-
-
-def show_domain(what: Shown, domain: Domain) -> Shown:
-    low, high = (None if end is None else show(constant(end)) for end in domain[:2])
+def show_domain(names: list[str], domain: Domain) -> Shown:
+    what = _joined(", ", ", ", _ATOM, [label(name) for name in names])
+    low, high = (None if end is None else _number(Fraction(end)) for end in domain[:2])
     if low and low == high:
-        return _joined(" = ", " = ", _COMPARISON, [what, low])
-    if not (low or high):
-        return _form("{} ∈ ℝ", r"{} \in \mathbb{{R}}", _COMPARISON, what)
-    below, above = ("<" if is_open else "≤" for is_open in domain[2:])
-    if low:
-        what = _joined(f" {below} ", f" {_IN_MATH[below]} ", _COMPARISON, [low, what])
-    return _joined(f" {above} ", f" {_IN_MATH[above]} ", _COMPARISON, [what, high]) if high else what
+        return _related(what, "=", low)
+    if low and high:
+        what = _related(low, "<" if domain.open_low else "≤", what)
+    if high:
+        return _related(what, "<" if domain.open_high else "≤", high)
+    return _related(what, ">" if domain.open_low else "≥", low) if low else _related(what, "∈", label("ℝ"))
 
 
 def exact_text(number: Term) -> str:

@@ -83,7 +83,7 @@ def _say_statement(shown: dict[str, Any]) -> None:
     ranges = [variable["text"] for variable in shown["variables"]] + [
         f"any list {name}" for name in shown["lists"]
     ]
-    say(f"\nFor {', '.join(ranges)}:" if ranges else "")
+    say(f"\nFor {'; '.join(ranges)}:" if ranges else "")
     for part in shown["parts"]:
         say(f"  ({part['label']})" if part["label"] else "")
         for word, key in (
