@@ -13,7 +13,7 @@ from ..numeric.files import write_text
 
 def plain(text: object) -> str:
     """Users' text with no character that could steer a terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in str(text))
+    return "".join(c if c.isprintable() or c in "\n\u200c\u200d" else repr(c)[1:-1] for c in str(text))
 
 
 def say(text: str = "") -> None:
