@@ -1,5 +1,6 @@
 """`lexproof game`: train the neural speakers and listeners, question them, and judge them."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import asdict
 from importlib.util import find_spec
@@ -26,6 +27,12 @@ Lambda = Annotated[
 ROUNDS_PLAYED = 4
 FEATURES_SHOWN = 8
 OPTIONS_SHOWN = 5
+
+
+@app.callback()
+def _one_blas_thread() -> None:
+    # The matrices are small, and threads that wait for each other halve the speed on a busy machine.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @app.command()

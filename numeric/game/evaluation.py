@@ -14,7 +14,7 @@ from .words import split_words
 
 SAMPLE_COUNTS = (1, 10, 100, 1000)
 LAMBDAS = (0.0, 0.001, 0.02, 0.1, 0.3, 0.5, 0.7, 1.0)
-MAX_JUDGED = 5_000
+MAX_JUDGED = 2_000
 
 
 @dataclass(frozen=True)

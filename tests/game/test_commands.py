@@ -65,6 +65,14 @@ def test_evaluate_prints_tables_and_draws(lexproof, folder, tmp_path):
     assert "Accuracy against fluency" in (tmp_path / "a.svg").read_text()
 
 
+def test_a_word_is_printed_with_its_joiners(neural, lexproof, stored, tmp_path):
+    model, word = game.load(stored), "آبی\u200cتر"
+    model.vocabulary.words[:] = [word] * len(model.vocabulary.words)
+    game.save(model, stored)
+    (tmp_path / "pairs.csv").write_text("target_size,first_size," + HEADER + "2,9,5,80,50,5,80,50")
+    assert set(lexproof("game", "describe", stored, tmp_path / "pairs.csv").out.split()) == {word}
+
+
 def test_a_difference_that_the_model_cannot_see_is_noted(neural, lexproof, stored, tmp_path):
     (tmp_path / "pairs.csv").write_text("target_size,first_size," + HEADER + "2,2,5,80,10,5,80,90")
     run = lexproof("game", "describe", stored, tmp_path / "pairs.csv")

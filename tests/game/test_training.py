@@ -60,6 +60,11 @@ def test_the_judges_are_at_chance_on_unknown_words_and_wrong_on_the_distractors_
     assert max(wrong.accuracy, wrong.regression_accuracy) < 0.15
 
 
+def test_a_large_part_is_judged_at_even_intervals(model, monkeypatch):
+    monkeypatch.setattr("lexproof.numeric.game.evaluation.MAX_JUDGED", 4)
+    assert np.array_equal(Panel(model, "dev").rounds.targets, model.held_out["dev"].targets[[0, 33, 66, 99]])
+
+
 def test_a_game_stays_on_one_side(color_rounds):
     parts = [{color_rounds.games[row] for row in rows} for rows in split_by_game(color_rounds).values()]
     assert [len(part) for part in parts] == [25, 15, 5, 5] and len(set().union(*parts)) == 50
