@@ -99,7 +99,7 @@ def experiments(path: Path, tenfold: Path) -> None:
     )
     print(f"  run(), a single evaluation      {once * 1e3:8.2f} ms  {baseline / once:5.0f}× faster")
     print(f"  fit(), {evaluations:6,} evaluations       {fitting:8.2f} s")
-    whole = min(command("fit", path)[0] for _ in range(2))
+    whole, _ = command("fit", path)
     print(
         f"  learn fit                       {whole:8.2f} s   {whole / baseline:5.0f} NumPy loops (goal 100)"
     )

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ...numeric.learner import Condition, condition
 from ...numeric.learner.conditions import Item, fault, item_key
@@ -35,6 +35,14 @@ PHASES = {
 KINDS = {"word": "word", "object": "object", "obj": "object"}
 
 
+class _Shown(NamedTuple):
+    """Each row's word and object; "" where it shows none."""
+
+    words: list[str]
+    objects: list[str]
+    implied: bool = False  # the table lists no objects, so each word comes with its own
+
+
 def read_long(path: Path) -> list[Condition]:
     table = read_table(path, ["trial", "word"], ALIASES)
     groups: dict[str, list[int]] = defaultdict(list)
@@ -43,8 +51,8 @@ def read_long(path: Path) -> list[Condition]:
         if not label:
             raise InputError(f"{table.where(row)} names no condition.", "Fill in the column on every row.")
         groups[label.casefold()].append(row)
-    words, objects = _shown(table)
-    return [_condition(table, labels[rows[0]], rows, words, objects) for rows in groups.values()]
+    shown = _shown(table)
+    return [_condition(table, labels[rows[0]], rows, shown) for rows in groups.values()]
 
 
 def read_start_matrix(path: Path) -> dict[tuple[Item, Item], float]:
@@ -66,11 +74,10 @@ def _labels(table: Table, column: str) -> list[str]:
     return ["" if cell in BLANKS else cell for cell in table.columns.get(column, [""] * len(table))]
 
 
-def _shown(table: Table) -> tuple[list[str], list[str]]:
-    """Each row's word and object; "" where it shows none."""
+def _shown(table: Table) -> _Shown:
     items = _labels(table, "word")
     if "object" in table.columns:
-        return items, _labels(table, "object")
+        return _Shown(items, _labels(table, "object"))
     for column, cells in table.columns.items():
         # Whatever it is called, a column of "word" and "object" says which each row's item is.
         if column != "word" and (
@@ -81,8 +88,16 @@ def _shown(table: Table) -> tuple[list[str], list[str]]:
                 [item if kind == side else "" for item, kind in zip(items, kinds, strict=True)]
                 for side in ("word", "object")
             )
-            return words, objects
-    return items, items
+            return _Shown(words, objects)
+    if "" in items:
+        raise InputError(
+            f"{table.where(items.index(''))} shows no word, and there is no column `object`.",
+            "Name the column of objects `object`, or delete the row.",
+        )
+    referents = {
+        item_key(w): thing for w, thing in zip(items, _labels(table, "referent"), strict=True) if thing
+    }
+    return _Shown(items, [referents.get(item_key(w), w) for w in items] if referents else items, implied=True)
 
 
 def _choice(table: Table, column: str, row: int, choices: dict[str, str]) -> str:
@@ -93,11 +108,15 @@ def _choice(table: Table, column: str, row: int, choices: dict[str, str]) -> str
     return choices[word]
 
 
-def _condition(table: Table, label: str, rows: list[int], words: list[str], objects: list[str]) -> Condition:
+def _condition(table: Table, label: str, rows: list[int], shown: _Shown) -> Condition:
+    words, objects, implied = shown
+
     def agreed(
         column: str, among: Iterable[int], read: Callable[[str, int], Value], hint: str
     ) -> Value | None:
         """The one value that the rows give a column, where any of them fills it in."""
+        if column not in table.columns:
+            return None
         spellings = {table.columns[column][row]: row for row in among if _filled(table, column, row)}
         try:
             found = {read(column, row): row for row in spellings.values()}
@@ -121,13 +140,15 @@ def _condition(table: Table, label: str, rows: list[int], words: list[str], obje
     by_word: dict[str, list[int]] = defaultdict(list)
     for row in rows:
         phases[_choice(table, "phase", row, PHASES)].append(row)
-        if words[row] and (_filled(table, "accuracy", row) or _filled(table, "referent", row)):
-            by_word[item_key(words[row])].append(row)
+    for column in {"accuracy", "referent"} & table.columns.keys():
+        for row in rows:
+            if words[row] and _filled(table, column, row):
+                by_word[item_key(words[row])].append(row)
 
-    trials = [
+    trials = (
         ([words[row] for row in trial if words[row]], [objects[row] for row in trial if objects[row]])
         for trial in _trials(table, phases["train"])
-    ]
+    )
     referents: dict[Item, Item] = {
         word: thing
         for word, among in by_word.items()
@@ -140,7 +161,7 @@ def _condition(table: Table, label: str, rows: list[int], words: list[str], obje
         if len(asked) != 1:
             cause = f"the test at {table.where(trial[0])} has {len(asked)} words."
             raise fault(label, cause, "Give each test trial its own number and one word.")
-        offered = [objects[row] for row in trial if objects[row] and objects is not words]
+        offered = [objects[row] for row in trial if objects[row] and not implied]
         if len(offered) == 1:
             cause = f"the test at {table.where(trial[0])} offers one object, so it cannot be failed."
             raise fault(
@@ -164,7 +185,7 @@ def _condition(table: Table, label: str, rows: list[int], words: list[str], obje
 
 
 def _filled(table: Table, column: str, row: int) -> bool:
-    return column in table.columns and table.columns[column][row] not in BLANKS
+    return table.columns[column][row] not in BLANKS
 
 
 def _trials(table: Table, rows: list[int]) -> list[list[int]]:

@@ -75,7 +75,9 @@ def _condition(record: Any, name: str) -> Condition:
     if (test := fields.get("test")) not in (None, [], {}):
         tests = [(_single(words), objects) for words, objects in _trials(test, label, "test")]
     accuracy = fields.get("accuracy")
-    return condition(label, trials, tests=tests, accuracy=accuracy, n_subj=_single(fields.get("n_subj")))
+    return condition(
+        label.strip(), trials, tests=tests, accuracy=accuracy, n_subj=_single(fields.get("n_subj"))
+    )
 
 
 def _trials(phase: Any, label: str, name: str) -> list[tuple[list[Any], list[Any]]]:

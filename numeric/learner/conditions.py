@@ -98,12 +98,22 @@ def is_number(value: Any) -> bool:
 
 
 def pack_trials(trials: Sequence[Trial], n_words: int, n_objects: int) -> Training:
-    sides = list(chain.from_iterable(trials))
-    side = np.repeat(np.arange(len(sides)), np.fromiter(map(len, sides), np.int64))
-    items = np.fromiter(chain.from_iterable(sides), np.int64) + side % 2 * n_words
+    sizes = [len(side) for trial in trials for side in trial]
+    words, objects = ([item for trial in trials for item in trial[side]] for side in (0, 1))
+    return _pack(sizes, words, objects, n_words, n_objects)
+
+
+def _pack(
+    sizes: list[int], words: Iterable[int], objects: Iterable[int], n_words: int, n_objects: int
+) -> Training:
+    """From each trial's number of words and then of objects, and all the words and objects in a row."""
+    side = np.repeat(np.arange(len(sizes)), np.array(sizes, np.int64))
+    items = np.empty(len(side), np.int64)
+    items[side % 2 == 0] = np.fromiter(words, np.int64)
+    items[side % 2 == 1] = np.fromiter(objects, np.int64) + n_words
     n_items = n_words + n_objects
     keys, copies = np.unique(side * n_items + items, return_counts=True)
-    edges = np.searchsorted(keys, np.arange(len(sides) + 1) * n_items)
+    edges = np.searchsorted(keys, np.arange(len(sizes) + 1) * n_items)
     return edges.astype(np.int64), keys % n_items, copies.astype(float)
 
 
@@ -125,7 +135,7 @@ class _Spellings(dict[Any, str]):
 
     def of(self, items: Any, where: str) -> list[str]:
         try:
-            if isinstance(items, str | Mapping):
+            if isinstance(items, str | dict):
                 raise TypeError
             # True and 1 are one key to a dict, so the type is looked at first.
             keys = [item_key(item) if item is True or item is False else self[item] for item in items]
@@ -146,12 +156,20 @@ def _build(
     label: str, trials: Any, given_tests: Any, accuracy: Any, n_subj: Any, referents: Mapping[Item, Item]
 ) -> Condition:
     spell = _Spellings()
-    shown = [(spell.of(w, f"trial {t}"), spell.of(o, f"trial {t}")) for t, (w, o) in _pairs(trials, "trial")]
-    words = _in_order(chain.from_iterable(w for w, _ in shown))
-    objects = _in_order(chain.from_iterable(o for _, o in shown))
+    sizes: list[int] = []
+    heard: list[str] = []
+    seen: list[str] = []
+    for number, trial in _pairs(trials, "trial"):
+        for items, so_far in zip(trial, (heard, seen), strict=True):
+            so_far += (keys := spell.of(items, f"trial {number}"))
+            sizes.append(len(keys))
+    words, objects = _in_order(heard), _in_order(seen)
     if not words or not objects:
         raise InputError(f"no trial shows {'an object' if words else 'a word'}.", "Add the training trials.")
     named = {spell[word]: spell[thing] for word, thing in referents.items()}
+    for word, thing in named.items():
+        if thing not in objects:
+            raise InputError(f"no trial shows `{thing}`, the referent of `{word}`.", "Check its spelling.")
     if accuracy is not None and not isinstance(accuracy, Mapping):
         accuracy = list(accuracy) if np.iterable(accuracy) and not isinstance(accuracy, str) else [accuracy]
 
@@ -170,7 +188,6 @@ def _build(
         raise InputError(f"`n_subj` is {reprlib.repr(n_subj)}.", "Give the number of participants, above 0.")
 
     listed = [[words[w], *(objects[o] for o in (named.get(w, w), *offered))] for w, offered in tests]
-    indexed = [([words[w] for w in ws], [objects[o] for o in os]) for ws, os in shown]
     return Condition(
         label,
         tuple(spell.first.get(word, word) for word in words),
@@ -178,7 +195,7 @@ def _build(
         tuple(spell.first.get(test.word, test.word) for test in tests),
         None if accuracy is None else _accuracies(accuracy, [test.word for test in tests]),
         None if n_subj is None else float(n_subj),
-        pack_trials(indexed, len(words), len(objects)),
+        _pack(sizes, (words[w] for w in heard), (objects[o] for o in seen), len(words), len(objects)),
         (np.cumsum([0, *map(len, listed)], dtype=np.int64), np.fromiter(chain(*listed), np.int64)),
     )
 

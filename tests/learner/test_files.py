@@ -122,6 +122,7 @@ def test_an_order_reads_back_as_written(trials, gap, end):
         "trial,role,item,accuracy\n"
         + "".join(f"{t},word,{w},.5\n{t},object,{w},\n" for t, w in zip("112233", "abaccb", strict=True)),
         "trial,word,object,referent,accuracy\n1,a,y,x,.5\n1,b,x,Y,.5\n2,a,x\n2,c,z,z,.5\n3,c,y\n3,b,z\n",
+        "trial,word,referent,accuracy\n1,a,x,.5\n1,b,y,.5\n2,a\n2,c,z,.5\n3,c\n3,b\n",
         "phase,trial,word,accuracy\n"
         + "".join(f"train,{t},{w},\n" for t, w in zip("112233", "abaccb", strict=True))
         + "test,1,c,.5\ntest,2,a,.5\ntest,3,b,.5\n",
@@ -152,6 +153,8 @@ def test_a_long_table_with_objects_on_offer(read):
         (LONG.replace("2,c,c", ",c,c"), "row 5 names no trial"),
         (LONG.replace("trial", "step"), "no column `trial`"),
         ("trial,word,object,accuracy\n1,dax,dog.png,.5\n", "test is empty"),
+        ("trial,word,picture\n1,a,a\n1,,b\n", "no column `object`"),
+        ("trial,word,object,referent\n1,a,dog,dgo\n", "no trial shows `dgo`"),
         ("subject,trial,word\n1,1,a\n2,1,b\n", "differ in `subject`"),
         ("phase,trial,word,object\ntrain,1,a,a\ntest,1,a,a\n", "offers one object"),
         ("phase,trial,word\npractice,1,a\n", "`phase` is 'practice'"),
