@@ -24,13 +24,15 @@ _GREEK = {
 } | {"lambda": "λ", "Lambda": "Λ"}
 # Characters as LaTeX's mathematics spells them, in commands that amssymb, MathJax and latex2mathml all know.
 IN_MATH = {letter: rf"\{name} " for name, letter in _GREEK.items()} | {
-    "ε": r"\varepsilon ", "·": r"\cdot ", "×": r"\times ", "−": "-", "±": r"\pm ", "∞": r"\infty ", "…": r"\ldots ",
-    "≤": r"\le ", "≥": r"\ge ", "≠": r"\ne ", "≈": r"\approx ", "∝": r"\propto ", "∈": r"\in ", "ℝ": r"\mathbb{R}",
+    "ε": r"\varepsilon ", "·": r"\cdot ", "×": r"\times ", "−": "-", "±": r"\pm ", "∞": r"\infty ",
+    "≤": r"\le ", "≥": r"\ge ", "≠": r"\ne ", "≈": r"\approx ", "∝": r"\propto ", "∈": r"\in ",
     "→": r"\to ", "⇒": r"\Rightarrow ", "⟺": r"\iff ", "∏": r"\prod ", "∑": r"\sum ", "√": r"\surd ",
-    "′": r"{}^{\prime}", "<": "<", ">": ">", "|": "|", "\\": r"\backslash ", "~": r"\sim ", "{": r"\{", "}": r"\}",
+    "ℝ": r"\mathbb{R}", "…": r"\ldots ", "′": r"{}^{\prime}", "<": "<", ">": ">", "|": "|",
+    "\\": r"\backslash ", "~": r"\sim ", "{": r"\{", "}": r"\}",
 }  # fmt: skip
 _IN_LABEL = IN_MATH | {c: c for c in "()[],.:;=+/*!?@"} | {c: rf"\{c}" for c in "#$%&_"} | {
-    " ": r"\;", "|": r"\mid ", "-": r"\text{-}", "'": IN_MATH["′"], "^": r"\text{ˆ}", '"': r"\text{”}", "`": r"\text{‘}",
+    " ": r"\;", "|": r"\mid ", "-": r"\text{-}", "'": IN_MATH["′"],
+    "^": r"\text{ˆ}", '"': r"\text{”}", "`": r"\text{‘}",
 }  # fmt: skip
 _SPELLED = _GREEK | {"lam": "λ", "lambda_": "λ"}
 _RELATIONS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "<": "<", ">": ">"}
@@ -64,8 +66,12 @@ def _related(left: Shown, sign: str, right: Shown) -> Shown:
     return _joined(f" {sign} ", f" {IN_MATH.get(sign, sign).strip()} ", _COMPARISON, [left, right])
 
 
+def listed(parts: list[Shown]) -> Shown:
+    return _joined(", ", ", ", _ATOM, parts)
+
+
 def _applied(function: Shown, arguments: list[Shown]) -> Shown:
-    return _joined("", "", _ATOM, [function, _joined(", ", ", ", _ATOM, arguments).bracketed()])
+    return _joined("", "", _ATOM, [function, listed(arguments).bracketed()])
 
 
 def printable(text: str) -> str:
@@ -167,7 +173,9 @@ def _show(node: Node, args: list[Shown], names: dict[Node, str]) -> Shown:
             parts = parts or [label("true" if node.op == "and" else "false")]
             return _joined(f" {node.op} ", rf"\quad\text{{{node.op}}}\quad ", binding, parts)
         case "iff":
-            return _joined(" ⟺ ", r" \iff ", _IFF, [arg.inside(_COMPARISON) for arg in args])
+            return _joined(
+                " ⟺ ", r" \;\Longleftrightarrow\; ", _IFF, [arg.inside(_COMPARISON) for arg in args]
+            )
         case relation if relation in SIGNS:
             return _related(args[0], _RELATIONS[relation], args[1])
     return label(node.op)
@@ -211,7 +219,7 @@ def _symbols(nodes: list[Node]) -> set[str]:
 
 
 def _given_names(*roots: Node) -> dict[Node, str]:
-    """A name for each labelled term and each fold's binders. No two things share one: a second gets a prime."""
+    """A name for each labelled term and each fold's binders. A second claim to a name gets a prime."""
     nodes = everything_in(*roots)
     taken = _symbols(nodes)
     relabelled = {node.args[0] for node in nodes if node.op == "named"} - set(_visible(*roots))
@@ -266,10 +274,13 @@ def glossary(*roots: Node) -> tuple[dict[Node, str], list[Shown]]:
 
     for root in roots:
         measure(root)
+    ranges = [node.data.domain for node in size if node.op in ("var", "apply")]
+    # At one exact point a definition is only arithmetic, and the statement gives its outcome.
+    limit = LONG // 3 if all(low is not None and low == high for low, high, *_ in ranges) else LONG
     definitions, seen, waiting = [], set[Node](), list(reversed(roots))
     while waiting:
         node = waiting.pop()
-        if node not in seen and not (node in names and node.op == "named" and size[node] > LONG):
+        if node not in seen and not (node in names and node.op == "named" and size[node] > limit):
             seen.add(node)
             waiting += reversed(_parts(node))
             if node in names and node.op != "bound":
@@ -277,8 +288,7 @@ def glossary(*roots: Node) -> tuple[dict[Node, str], list[Shown]]:
     return names, definitions
 
 
-def show_domain(names: list[str], domain: Domain) -> Shown:
-    what = _joined(", ", ", ", _ATOM, [label(name) for name in names])
+def show_domain(what: Shown, domain: Domain) -> Shown:
     low, high = (None if end is None else _number(Fraction(end)) for end in domain[:2])
     if low and low == high:
         return _related(what, "=", low)

@@ -13,8 +13,7 @@ from ...proofs.kernel.ranges import Domain
 from ...proofs.kernel.rules import Claim
 from ...proofs.kernel.terms import conjuncts, everything_in
 from ...proofs.statements import FunctionInto, Theorem
-from ...proofs.theorem_proofs import claims_of
-from .calls import observing
+from .calls import claims_and_calls
 
 Entry = dict[str, Any]
 _UNSTATED: Entry = {key: [] for key in ("calls", "call_edges", "variables", "lists", "parts")}
@@ -25,7 +24,7 @@ def entry(theorem: Theorem, result: TheoremResult, seconds: float = SECONDS) -> 
 
 
 def entries(theorems: Sequence[Theorem], results: Sequence[TheoremResult], seconds: float) -> list[Entry]:
-    """Stating a theorem runs its author's code, which may print or hang, so that too has a process of its own."""
+    """Stating a theorem runs its author's code, which may print or hang, so it has its own process."""
     statements = run_isolated([partial(_statement, theorem) for theorem in theorems], seconds)
     return [
         _description(theorem, result) | (_UNSTATED if isinstance(statement, Stopped) else statement)
@@ -45,8 +44,7 @@ def _description(theorem: Theorem, result: TheoremResult) -> Entry:
 
 
 def _statement(theorem: Theorem) -> Entry:
-    with observing(theorem) as edges:
-        claims = claims_of(theorem)
+    claims, edges = claims_and_calls(theorem)
     return {
         "calls": sorted({callee for _, callee in edges}),
         "call_edges": sorted(edges),
@@ -75,15 +73,19 @@ def _variables(theorem: Theorem, claims: list[Claim]) -> list[dict[str, str]]:
             items.append(name)
         elif isinstance(kind, Domain):
             ranges[kind].append(name)
-    shown = [notation.show_domain(names, domain) for domain, names in ranges.items()]
+    shown = [
+        notation.show_domain(notation.listed([*map(notation.label, names)]), domain)
+        for domain, names in ranges.items()
+    ]
     return [each.record() for each in shown + [notation.label(f"any {', '.join(items)}")] * bool(items)]
 
 
 def _part(label: str, claim: Claim) -> Entry:
     names, definitions = notation.glossary(*claim.hypotheses, claim.conclusion)
+    conclusions = [notation.show(piece, names).record() for piece in conjuncts(claim.conclusion)]
     return {
         "label": label,
         "hypotheses": [notation.show(hypothesis, names).record() for hypothesis in claim.hypotheses],
-        "conclusions": [notation.show(piece, names).record() for piece in conjuncts(claim.conclusion)],
-        "definitions": [definition.record() for definition in definitions],
+        "conclusions": conclusions,
+        "definitions": [line.record() for line in definitions if line.record() not in conclusions],
     }

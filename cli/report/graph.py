@@ -1,7 +1,7 @@
 """A section's dependency graph, and where each box and arrow of it goes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -11,7 +11,8 @@ from .calls import STATEMENT
 from .entries import Entry
 
 KINDS = ("function", "theorem", "axiom")  # the columns, from the left
-LETTER, LINE, PADDING, GAP, BETWEEN, BEND = 7.3, 17, 7, 9, 90, 55  # pixels, for 12-pixel monospace
+FEW = 5  # theorems, whose arrows can all be drawn
+LETTER, LINE, PADDING, GAP, BETWEEN, BEND = 7.3, 17, 7, 9, 115, 55  # pixels, for 12-pixel monospace
 
 
 class Box(NamedTuple):
@@ -22,59 +23,73 @@ class Box(NamedTuple):
 def dependencies(entries: Sequence[Entry]) -> dict[str, Any]:
     """Boxes, and arrows from what is used to what uses it.
 
-    Theorems that rest on the same things share a box, as do the axioms that they use together. An arrow that
-    a longer path implies is left out.
+    To stay legible it leaves out what every theorem uses, which is listed as `shared`, the functions that no
+    statement itself calls, and each arrow that a longer path implies. Theorems that rest on the same things
+    share a box, as do the axioms that they use together.
     """
-    by_name = {entry["name"]: entry for entry in entries}
+    functions = {entry["name"]: set(_direct(STATEMENT, entry["call_edges"])) for entry in entries}
+    axioms = {entry["name"]: set(entry["axioms"]) for entry in entries}
+    common_functions, common_axioms = (
+        set.intersection(*used.values()) if len(entries) > FEW else set() for used in (functions, axioms)
+    )
+    grounds = {
+        name: {Box("function", (function,)) for function in functions[name] - common_functions}
+        | {Box("axiom", tuple(sorted(rest))) for rest in [axioms[name] - common_axioms] if rest}
+        for name in functions
+    }
     lemmas = {name for entry in entries for name in entry["uses"]}
     alike: dict[tuple[str, frozenset[Box]], list[str]] = defaultdict(list)
     for entry in entries:
-        inherited = {box for name in entry["uses"] if name in by_name for box in _grounds(by_name[name])}
-        used = _grounds(entry) - inherited | {Box("theorem", (name,)) for name in entry["uses"]}
-        alike[entry["name"] * (entry["name"] in lemmas), frozenset(used)].append(entry["name"])
+        name, uses = entry["name"], entry["uses"]
+        used = grounds[name].difference(*(grounds.get(lemma, ()) for lemma in uses))
+        used |= {Box("theorem", (lemma,)) for lemma in uses}
+        alike[name if name in lemmas else "", frozenset(used)].append(name)
     theorems = {Box("theorem", tuple(names)): used for (_, used), names in alike.items()}
     arrows = [(box, theorem) for theorem, used in theorems.items() for box in sorted(used)]
-    calls = {(caller, callee) for entry in entries for caller, callee in entry["call_edges"]}
+
+    drawn = {box.names[0] for box, _ in arrows if box.kind == "function"}
+    among_drawn = {
+        (caller, callee)
+        for entry in entries
+        for caller in drawn
+        for callee in _reached({caller}, entry["call_edges"]) & drawn
+    }
     arrows += [
         (Box("function", (callee,)), Box("function", (caller,)))
-        for caller in sorted({caller for caller, _ in calls} - {STATEMENT})
-        for callee in _direct(caller, calls)
+        for caller in sorted(drawn)
+        for callee in _direct(caller, among_drawn)
     ]
     boxes = list(dict.fromkeys([*theorems, *(box for arrow in arrows for box in arrow)]))
     index = {box: k for k, box in enumerate(boxes)}
     return {
+        "shared": sorted(common_functions) + sorted(common_axioms),
         "boxes": [{"kind": box.kind, "names": list(box.names)} for box in boxes],
         "arrows": [[index[used], index[user]] for used, user in arrows],
     }
 
 
-def _grounds(entry: Entry) -> set[Box]:
-    functions = {Box("function", (name,)) for name in _direct(STATEMENT, entry["call_edges"])}
-    return functions | ({Box("axiom", tuple(entry["axioms"]))} if entry["axioms"] else set())
+def _reached(starts: set[str], calls: Collection[Sequence[str]]) -> set[str]:
+    found = set(starts)
+    while more := {callee for caller, callee in calls if caller in found} - found:
+        found |= more
+    return found
 
 
-def _direct(caller: str, calls: Iterable[Sequence[str]]) -> list[str]:
+def _direct(caller: str, calls: Collection[Sequence[str]]) -> list[str]:
     """The caller's callees, less those that it also reaches through another of them."""
-    callees = defaultdict(set)
-    for source, target in calls:
-        callees[source].add(target)
-
-    def reached(starts: set[str]) -> set[str]:
-        found = set(starts)
-        while more := {name for source in found for name in callees[source]} - found - {caller}:
-            found |= more
-        return found
-
-    kept = set(callees[caller])
+    kept = {callee for source, callee in calls if source == caller != callee}
+    onward = [call for call in calls if call[0] != caller]
     for name in sorted(kept):
-        if name in reached(kept - {name}):
+        if name in _reached(kept - {name}, onward):
             kept.remove(name)
     return sorted(kept)
 
 
 def layout(graph: dict[str, Any]) -> dict[str, Any]:
-    """The graph in three columns. Each box is drawn to the mean height of its neighbours, so few arrows cross."""
-    boxes = [dict(box, height=LINE * len(box["names"]) + PADDING) for box in graph["boxes"]]
+    """Three columns. Each box is pulled to the mean height of its neighbours, so that few arrows cross."""
+    boxes: list[dict[str, Any]] = [
+        dict(box, height=LINE * len(box["names"]) + PADDING) for box in graph["boxes"]
+    ]
     neighbours = defaultdict(list)
     for a, b in graph["arrows"]:
         neighbours[a].append(boxes[b])

@@ -11,18 +11,27 @@ from markupsafe import Markup, escape
 
 from ...proofs.notation import IN_MATH, printable
 
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327", "`'^~=u.\"rHvdc", strict=True))  # fmt: skip
-# Only what Computer Modern has, so that the appendix needs no font package.
+_ACCENTS = {
+    "\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0304": "=", "\u0306": "u", "\u0307": ".",
+    "\u0308": '"', "\u030a": "r", "\u030b": "H", "\u030c": "v", "\u0323": "d", "\u0326": "c", "\u0327": "c",
+    "\u0328": "k",
+}  # fmt: skip
+_LETTERS = {
+    "ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "ı": "i",
+    "ð": "dh", "Ð": "DH", "þ": "th", "Þ": "TH", "đ": "dj", "Đ": "DJ", "«": "guillemotleft",
+    "»": "guillemotright", "„": "quotedblbase", "¿": "textquestiondown", "¡": "textexclamdown",
+    "§": "S", "£": "pounds", "€": "texteuro",
+}  # fmt: skip
+_NOT_IN_COMPUTER_MODERN = "łŁðÐþÞđĐ«»„\u0328"
 _IN_TEX = (
     {character: rf"\ensuremath{{{command.strip()}}}" for character, command in IN_MATH.items()}
     | {character: rf"\{character}" for character in "#%&_"}
     | {character: f"{{{character}}}" for character in "[]-`'"}  # no option of a command, and no ligature
-    | dict(zip("ßæÆœŒøØłŁıåÅ", (rf"{{\{n}}}" for n in "ss ae AE oe OE o O l L i aa AA".split()), strict=True))  # noqa: SIM905
     | {"$": r"\ensuremath{\mathdollar}", "^": r"\^{}", "ˆ": r"\^{}", '"': "{''}", "–": "{--}", "—": "{---}"}
-    | {"‘": "{`}", "’": "{'}", "“": "{``}", "”": "{''}", "„": ",,", "¿": "?`", "¡": "!`", "§": r"\ensuremath{\mathsection}"}
-    | {"²": r"\ensuremath{^2}", "³": r"\ensuremath{^3}", "ⁿ": r"\ensuremath{^n}", "°": r"\ensuremath{^\circ}"}
-    | {chr(0x2080 + digit): rf"\ensuremath{{_{digit}}}" for digit in range(10)}
-)  # fmt: skip
+    | {"‘": "{`}", "’": "{'}", "“": "{``}", "”": "{''}", "°": r"\ensuremath{^\circ}"}
+    | {raised: rf"\ensuremath{{^{unicodedata.normalize('NFKD', raised)}}}" for raised in "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ"}
+    | {lowered: rf"\ensuremath{{_{unicodedata.normalize('NFKD', lowered)}}}" for lowered in "₀₁₂₃₄₅₆₇₈₉ₖₙ"}
+)
 
 
 def anchor(name: str) -> str:
@@ -61,7 +70,7 @@ def html_text(text: str) -> Markup:
 
 
 def mathml(latex: str) -> Markup:
-    math = convert_to_element(latex)
+    math = convert_to_element(latex, display="block")
     math.attrib = {"displaystyle": "true"}
     for element in math.iter():
         # The converter's text holds entities, and its own serialiser would undo the escaping of `<`.
@@ -99,9 +108,13 @@ def _in_tex(text: str, pattern: str) -> str:
 def _tex_character(character: str) -> str:
     if character in _IN_TEX or character.isascii():
         return _IN_TEX.get(character, character)
-    base, *marks = unicodedata.normalize("NFD", character)
-    if base.isascii() and base.isalpha() and all(mark in _ACCENTS for mark in marks):
-        for mark in marks:
-            base = rf"\{_ACCENTS[mark]}{{{base}}}"
-        return base
-    return rf"\lexproofchar{{{ord(character):04X}}}{{{character}}}"
+    decomposed = unicodedata.normalize("NFD", character)
+    base, marks = decomposed[0], decomposed[1:]
+    if not (base in _LETTERS or (base.isascii() and base.isalpha())) or set(marks) - set(_ACCENTS):
+        return rf"\lexproofchar{{{ord(character):04X}}}{{{character}}}"
+    letter = rf"{{\{_LETTERS[base]}}}" if base in _LETTERS else base
+    for mark in marks:
+        letter = rf"\{_ACCENTS[mark]}{{{letter}}}"
+    if set(decomposed) & set(_NOT_IN_COMPUTER_MODERN):
+        return rf"{{\fontencoding{{T1}}\selectfont {letter}}}"
+    return letter
