@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Rectangle
 
+from ...numeric.order.fitting import RatingsFit
 from ...numeric.order.landscapes import Landscape, landscape
 from ...numeric.order.questions import Question, ask
 from ...numeric.order.scenes import Scene, as_list, scene
@@ -86,6 +87,24 @@ def published_diagrams() -> dict[str, Figure]:
         for name, stickers in {"A": SCENE_A, "B": SCENE_B}.items()
         for speaker in SPEAKERS
     }
+
+
+def ratings_plot(fit: RatingsFit) -> Figure:
+    """The model against people, before the fit and on held-out scenes after it."""
+    drawing = figure(9.6, 5.6)
+    drawing.suptitle(f"The paper speaker against people's ratings of {len(fit.scenes):,} scenes (computed)")
+    titles = {"unfitted": "Before fitting", "held_out": "Fitted, on held-out scenes"}
+    for axes, (kind, title) in zip(drawing.subplots(1, 2), titles.items(), strict=True):
+        points = [(getattr(each, kind), each.rating) for each in fit.scenes]
+        axes.axline((0, 0), slope=1, color=INK, linewidth=0.8, linestyle=":", label="model = people")
+        axes.scatter(
+            *zip(*points, strict=True), s=22, color="#0b6fa4", alpha=0.55, linewidths=0, label="a scene"
+        )
+        axes.set_title(f"{title}\nvariance explained: {fit.variance_explained[kind]:.1%}", fontsize=11)
+        axes.set(xlim=(0, 1), ylim=(0, 1), aspect="equal")
+        axes.set(xlabel="the model's P(size-first)", ylabel="people's preference for size-first")
+        axes.legend(loc="lower right", frameon=False)
+    return drawing
 
 
 def _draw_landscape(axes: Axes, land: Landscape, question: Question) -> list[Any]:

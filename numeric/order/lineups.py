@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 from ...proofs.errors import InputError
@@ -67,10 +67,6 @@ class Lineup:
             renamed[Sticker(names[size], names[color])] += count
         unused = len(set(question.words) - used - {NOUN}) * stepwise
         return Lineup(question.speaker, question.parameters["beta"], tuple(sorted(renamed.items())), unused)
-
-    @property
-    def at_beta_one(self) -> "Lineup":
-        return replace(self, beta=Fraction(1))
 
     @property
     def exponent(self) -> int | Fraction:

@@ -38,7 +38,7 @@ class Viewing:
         self._perceived: dict[tuple[Thing, ...], Perceived] = {}
 
     def display(self, epsilon: Number, nudges: tuple[int, int] = (0, 0)) -> Display:
-        """A nudge moves the target's chance against the rest by the error: in the whole scene, and in a part."""
+        """Nudges move the target's chance against the rest, by the error: in the whole scene, and in part."""
 
         def weber(things: Items, in_class: InClass) -> Weight:
             members = tuple(filter(in_class, things))
@@ -74,7 +74,7 @@ class Viewing:
 
 
 def magnitudes(scene: Scene, stevens: Fraction) -> dict[Number, Number]:
-    """Each size's magnitude as a share of the largest, since only ratios matter. Exact at a whole exponent."""
+    """Each as a share of the largest, since only ratios matter. They are exact at a whole exponent."""
     sizes = {thing.size for thing in scene.kinds}
     if not scene.has_numbers or min(sizes) <= 0:
         raise InputError(

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import ndtr, ndtri
 
 from ...theory.perceptual_rsa import blur, threshold
 
@@ -45,7 +45,9 @@ def perceive(magnitudes: Counter[float], w: float, k: float, tolerance: float = 
 def _integrals(means: Floats, spreads: Floats, counts: Floats, k: float, cells: int) -> Iterator[list[float]]:
     """For each size, the midpoint rule with that many cells, with half, and with a quarter."""
     highs, lows = _grid(means, spreads, counts, cells), -_grid(-means, spreads, counts, cells)[::-1]
-    below_high, below_low = (ndtr((grid[::2] - means[:, None]) / spreads[:, None]) for grid in (highs, lows))
+    below_high, below_low = (
+        scipy.special.ndtr((grid[::2] - means[:, None]) / spreads[:, None]) for grid in (highs, lows)
+    )
 
     def between(kind: int) -> Floats:
         return np.maximum(below_high[kind] - below_low[kind, :, None], 1e-30)  # type: ignore[no-any-return]
@@ -57,7 +59,7 @@ def _integrals(means: Floats, spreads: Floats, counts: Floats, k: float, cells: 
     for kind, (mean, spread) in enumerate(zip(means, spreads, strict=True)):
         others = all_between / between(kind)
         yield [
-            -(np.diff(np.diff(others[::n, ::n]), axis=0) * ndtr((mean - least) / spread)).sum()
+            -(np.diff(np.diff(others[::n, ::n]), axis=0) * scipy.special.ndtr((mean - least) / spread)).sum()
             for n, least in least_big.items()
         ]
 
@@ -70,9 +72,11 @@ def _grid(means: Floats, spreads: Floats, counts: Floats, cells: int) -> Floats:
     probes = np.sort((means[:, None] + spreads[:, None] * np.linspace(-6, 6, 97)).ravel())
     probes = probes[probes >= np.sort(np.repeat(means - 6 * spreads, np.minimum(counts, 2)))[-2]]
     probes = np.append(probes[: -1 : 1 + len(probes) // 1000], probes[-1])
-    below = np.maximum(ndtr((probes - means[:, None]) / spreads[:, None]), 1e-100)
+    below = np.maximum(scipy.special.ndtr((probes - means[:, None]) / spreads[:, None]), 1e-100)
     none_above = np.exp(counts @ np.log(below))
     at_most_one_above = np.minimum(none_above * (1 + counts @ (1 / below - 1)), 1)
-    place = np.maximum.accumulate(ndtri([none_above, at_most_one_above]).clip(-TAIL, TAIL).sum(axis=0))
+    place = np.maximum.accumulate(
+        scipy.special.ndtri([none_above, at_most_one_above]).clip(-TAIL, TAIL).sum(axis=0)
+    )
     steps = np.linspace(place[0] + 1e-9, place[-1] - 1e-9, 2 * cells + 1)
     return np.interp(steps, place, probes)  # type: ignore[no-any-return]

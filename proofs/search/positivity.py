@@ -1,13 +1,15 @@
 """Finding a chart of the region, and Bernstein certificates for a goal's large factors."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice, permutations, product
 from typing import Any
 
 from ..kernel.algebra import Algebra
 from ..kernel.bernstein import Box, Side, on_unit_box
+from ..kernel.quotients import Polynomial
 from ..kernel.smt import signed_factors
-from ..kernel.terms import SIGNS, Formula, Term, walk, within
+from ..kernel.terms import ONE, SIGNS, ZERO, Formula, Term, walk, within
 
 LARGE_DEGREE = 6  # Z3 is quick below this
 MAX_VARIABLES = 4
@@ -75,11 +77,20 @@ def _tightest(bounds: list[tuple[Term, bool]], direction: int) -> list[tuple[Ter
 
 def certify(polynomial: Term, chart: list[Side]) -> tuple[Term, Any] | None:
     """The polynomial or its negative, with a certificate that it is positive on the chart."""
-    box = on_unit_box(polynomial, chart)
+    sides = sorted(chart, key=lambda side: side.variable.data.name)
+    placed = [on_unit_box(side.variable, chart) for side in sides]
+    expanded = _expanded(polynomial, *(side.variable for side in sides))
+    box = placed[0]._replace(polynomial=expanded.compose(*(x.polynomial for x in placed)))
     if _at_middle(box) < 0:
         polynomial, box = -polynomial, box._replace(polynomial=-box.polynomial)
     certificate = _certificate(box, 0, iter(range(MAX_BOXES)))
     return None if certificate is None else (polynomial, certificate)
+
+
+@cache
+def _expanded(polynomial: Term, *variables: Term) -> Polynomial:
+    """Reading a long term costs more than a certificate does, so it is read once for all charts."""
+    return on_unit_box(polynomial, [Side(x, ZERO, ONE, False, False) for x in variables]).polynomial
 
 
 def _at_middle(box: Box) -> Any:

@@ -1,0 +1,123 @@
+"""Where a scene is size-first, as a condition that a person can read and `lexproof claim` can too."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly
+
+from ...proofs.kernel.algebra import Algebra
+from ...proofs.kernel.quotients import Polynomial, Quotient
+from ...proofs.kernel.terms import Term
+from .lineups import TARGET, Lineup
+from .questions import AXES
+from .regions import Place, Region
+
+RING = fmpq_mpoly_ctx.get(tuple(AXES), "lex")
+SHORT = 100  # characters
+
+
+def in_lowest_terms(*terms: Term) -> list[Quotient]:
+    """Rational functions of s and c."""
+    algebra = Algebra.of([*AXES.values(), *terms])
+    onto = [*RING.gens(), *[RING.constant(0)] * (algebra.ring.nvars() - len(AXES))]
+    quotients = map(algebra.quotient, terms)
+    return [Quotient(q.top.compose(*onto), q.bottom.compose(*onto)) for q in quotients]
+
+
+def short_condition(gap: Quotient, places: Sequence[Place]) -> str | None:
+    """A guess from the factors of ratio − 1 that change sign among the places. The caller must prove it."""
+    points = [[fmpq(*value.as_integer_ratio()) for value in place] for place in places]
+    changing = RING.constant(1)
+    for factor, power in gap.top.factor()[1]:
+        first = _sign(factor(*points[0]))
+        if any(_sign(factor(*point)) != first for point in points):
+            changing *= factor ** (2 - int(power) % 2)
+    agreements = (_sign(changing(*point) * gap.top(*point) * gap.bottom(*point)) for point in points)
+    text = _is_positive(changing * next(filter(None, agreements), 1))
+    return text if len(text) <= SHORT else None
+
+
+def long_condition(lineup: Lineup, region: Region) -> str:
+    """L0(size)^β / Z(size) > L0(color)^β / Z(color), with each belief written out.
+
+    That this is the boundary is the theorem `stepwise_ratio_has_normaliser_factor` or, with no Z,
+    `ordering_ratio_is_first_word_ratio`.
+    """
+    context = lineup.context(*region.axes.values())
+    following = context.vocabulary if lineup.speaker == "stepwise" else []
+    power = (
+        ""
+        if lineup.beta == 1
+        else f"**{lineup.beta}"
+        if lineup.beta.denominator == 1
+        else f"**({lineup.beta})"
+    )
+
+    def side(first: str) -> str:
+        beliefs = in_lowest_terms(context.L0(first), *(context.L0(first, word) for word in following))
+        alone, *after = (f"({text}){power}" if power else text for text in map(_quotient, beliefs))
+        total = " + ".join(f"{times}*" * (times > 1) + text for text, times in Counter(after).items())
+        return f"({alone}) / ({total})" if after else alone
+
+    return " > ".join(map(side, TARGET))
+
+
+def crossings(gap: Quotient) -> list[float]:
+    """Roughly where ratio − 1, a function of one variable, is zero in (1/2, 1)."""
+    by_degree = {int(sum(powers)): coefficient for powers, coefficient in gap.top.terms()}
+    polynomial = fmpq_poly([by_degree.get(degree, 0) for degree in range(max(by_degree) + 1)])
+    roots = (float(root.real) for root, _ in polynomial.complex_roots() if root.imag == 0)
+    return sorted(root for root in roots if 0.5 < root < 1)
+
+
+def _sign(value: Any) -> int:
+    return int(value > 0) - int(value < 0)
+
+
+def _is_positive(polynomial: Polynomial) -> str:
+    """`polynomial > 0`, solved for c or s if it is linear in one, as in c*(3 - 2*s) < 2*s."""
+    (polynomial,) = _whole(polynomial)
+    for axis, name in reversed(list(enumerate(AXES))):
+        if polynomial.degrees()[axis] == 1:
+            slope = polynomial.derivative(axis)
+            sign = _sign(slope(fmpq(3, 4), fmpq(3, 4))) or 1
+            rest, slope = (slope * RING.gen(axis) - polynomial) * sign, slope * sign
+            relation = ">" if sign > 0 else "<"
+            if slope.is_constant() and rest.is_constant():
+                return f"{name} {relation} {rest / slope}"
+            left = _sum(slope * RING.gen(axis)) if len(slope) == 1 else f"{name}*({_sum(slope)})"
+            return f"{left} {relation} {_sum(rest)}"
+    above, below = (
+        RING.from_dict({k: sign * c for k, c in polynomial.terms() if sign * c > 0}) for sign in (1, -1)
+    )
+    return f"{_sum(above)} > {_sum(below)}"
+
+
+def _quotient(value: Quotient) -> str:
+    sign = _sign(value.bottom(fmpq(3, 4), fmpq(3, 4)))
+    top, bottom = _whole(value.top * sign, value.bottom * sign)
+    above = _sum(top) if len(top) == 1 else f"({_sum(top)})"
+    return (
+        above
+        if bottom.is_one()
+        else f"{above}/" + (_sum(bottom) if bottom.is_constant() else f"({_sum(bottom)})")
+    )
+
+
+def _whole(*polynomials: Polynomial) -> list[Polynomial]:
+    """All scaled by one positive number, to the smallest whole coefficients."""
+    numbers = [Fraction(int(c.p), int(c.q)) for polynomial in polynomials for c in polynomial.coeffs()]
+    scale = fmpq(math.lcm(*(n.denominator for n in numbers)), math.gcd(*(n.numerator for n in numbers)))
+    return [polynomial * scale for polynomial in polynomials]
+
+
+def _sum(polynomial: Polynomial) -> str:
+    """Positive terms first, and the lowest degree first among them."""
+    text = ""
+    for powers, coefficient in sorted(polynomial.terms(), key=lambda term: (term[1] < 0, sum(term[0]))):
+        monomial = str(RING.term(abs(coefficient), powers)).replace("^", "**")
+        text += (" - " if text else "-") + monomial if coefficient < 0 else " + " * bool(text) + monomial
+    return text or "0"

@@ -1,0 +1,145 @@
+"""Proving a claim about s and c tile by tile. This is search: the kernel checks each tile, and the cover.
+
+The stepwise speaker's polynomial vanishes to third order at s = c = 1/2, where no rectangle, however small,
+need have Bernstein coefficients of one sign. A triangle's chart stretches its tip into an edge, which cures that.
+"""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+from typing import Any, TypeAlias
+
+from ...proofs.kernel import rules
+from ...proofs.kernel.algebra import TooLarge, fraction
+from ...proofs.kernel.bernstein import Side, region
+from ...proofs.kernel.exact import Point, value_at
+from ...proofs.kernel.rules import Claim, Proof
+from ...proofs.kernel.terms import ONE, TRUE, Formula, Term, conjunction, conjuncts, constant, formula
+from ...proofs.search.positivity import certify, large_factors
+from ...proofs.search.steps import Search
+from ...proofs.search.verdicts import decide
+
+Tile: TypeAlias = list[Side]
+HALF, THREE_QUARTERS = constant(Fraction(1, 2)), constant(Fraction(3, 4))
+MAX_TILES = 400
+INSET = Fraction(1, 1000)
+
+
+@dataclass
+class Prover:
+    variables: Sequence[Term]
+    given: tuple[Formula, ...]
+    deadline: float
+    # Told of points where the conclusion may be false. It may raise, to end the search.
+    on_doubt: Callable[[Point], None] = lambda point: None
+
+    def prove(self, conclusion: Formula) -> list[Proof]:
+        """Proofs that together show the conclusion wherever the conditions hold, or none."""
+        with suppress(TooLarge):
+            if factors := large_factors(conclusion, self.given, ()):
+                for tiles, budget in self._tilings():
+                    if proofs := self._on_tiles(conclusion, factors, tiles, budget):
+                        return proofs
+        return self._at_large(Claim(self.given, conclusion))
+
+    def _tilings(self) -> Iterator[tuple[list[Tile], int]]:
+        """Coarsest first, since each tile costs a proof, and each with the number of tiles it may grow to."""
+        yield [[_side(x, HALF, ONE) for x in self.variables]], 1 if len(self.variables) == 2 else MAX_TILES
+        if len(self.variables) == 2:
+            both_ways = [self.variables, self.variables[::-1]]
+            yield [[_side(x, HALF, ONE), _side(y, HALF, x)] for x, y in both_ways], 2
+            finer = [
+                tile
+                for x, y in both_ways
+                for tile in (
+                    [_side(x, HALF, THREE_QUARTERS), _side(y, HALF, x)],
+                    [_side(y, THREE_QUARTERS, ONE), _side(x, y, ONE)],
+                    [_side(x, THREE_QUARTERS, ONE), _side(y, HALF, THREE_QUARTERS)],
+                )
+            ]
+            yield finer, MAX_TILES
+
+    def _on_tiles(
+        self, conclusion: Formula, factors: list[Term], tiles: list[Tile], budget: int
+    ) -> list[Proof]:
+        waiting, done = deque((tile, 0) for tile in tiles), []
+        for _ in range(budget):
+            if not waiting or time.monotonic() > self.deadline:
+                break
+            tile, depth = waiting.popleft()
+            if (point := self._point_in(tile)) is None:
+                continue
+            self.on_doubt(point)
+            if certificates := _certificates(factors, tile):
+                done.append((tile, point, certificates))
+            else:
+                for corner in product((INSET, 1 - INSET), repeat=len(tile)) if depth else ():
+                    self.on_doubt(_point(tile, corner))
+                waiting.extend((half, depth + 1) for half in _halves(tile, depth % len(tile)))
+        if waiting or not done:
+            return []
+        cover = formula("or", tuple(region(tile) for tile, _, _ in done))
+        proofs = [self._at_large(Claim(self.given, cover))]
+        proofs += [self._on_tile(conclusion, *found) for found in done if proofs[0]]
+        return [proof for (proof,) in proofs] if all(proofs) else []
+
+    def _on_tile(self, conclusion: Formula, tile: Tile, point: Point, certificates: list[Any]) -> list[Proof]:
+        claim = Claim((*self.given, *conjuncts(region(tile))), conclusion)
+        *definedness, _ = rules.obligations(claim)
+        steps = [Search(self.deadline).find(context, goal) or {} for context, goal in definedness]
+        last = {"rule": "positivity", "polynomials": certificates, "chart": tile}
+        try:
+            return [
+                rules.prove(
+                    claim, point, [*steps, last | {"inside": {"rule": "ranges"}, "then": {"rule": "z3"}}]
+                )
+            ]
+        except rules.Refused:
+            return self._at_large(claim)
+
+    def _at_large(self, claim: Claim) -> list[Proof]:
+        decision = decide(claim, self.deadline - time.monotonic())
+        if decision.verdict == "refuted":
+            self.on_doubt(decision.point)
+        return [decision.proof] if decision.proof else []
+
+    def _point_in(self, tile: Tile) -> Point | None:
+        """A point of the region, strictly inside the tile. A tile wrongly passed over would spoil the cover."""
+        middle = _point(tile, [HALF.data] * len(tile))
+        if rules.is_at(conjunction(self.given), middle, True):
+            return middle
+        interior = region([side._replace(open_low=True, open_high=True) for side in tile])
+        decision = decide(Claim((*self.given, interior), TRUE), self.deadline - time.monotonic())
+        return decision.point if decision.proof else None
+
+
+def _side(x: Term, low: Term, high: Term) -> Side:
+    """Closed, but for the edges of the whole square."""
+    return Side(x, low, high, low is HALF, high is ONE)
+
+
+def _point(tile: Tile, shares: Sequence[Fraction]) -> Point:
+    """So far along each side."""
+    point: dict[str, Term] = {}
+    for (x, low, high, *_), share in zip(tile, shares, strict=True):
+        point[x.data.name] = constant(fraction(value_at(low + (high - low) * share, point).value))
+    return point
+
+
+def _halves(tile: Tile, axis: int) -> list[Tile]:
+    x, low, high, *_ = tile[axis]
+    middle = (low + high) / 2
+    return [[*tile[:axis], _side(x, *ends), *tile[axis + 1 :]] for ends in [(low, middle), (middle, high)]]
+
+
+def _certificates(factors: list[Term], tile: Tile) -> list[Any]:
+    found = []
+    for factor in factors:
+        found.append(certify(factor, tile))
+        if not found[-1]:
+            return []
+    return found
