@@ -116,5 +116,5 @@ def _tex_character(character: str) -> str:
     for mark in marks:
         letter = rf"\{_ACCENTS[mark]}{{{letter}}}"
     if set(decomposed) & set(_NOT_IN_COMPUTER_MODERN):
-        return rf"{{\fontencoding{{T1}}\selectfont {letter}}}"
+        return rf"\lexprooflatin{{{letter}}}"
     return letter
