@@ -6,30 +6,43 @@ import traceback
 from contextlib import redirect_stdout
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 
 from ..proofs.errors import InputError
 
 
-def load_file(path: Path, loader: type[SourceFileLoader] = SourceFileLoader) -> ModuleType:
+class FreshLoader(SourceFileLoader):
+    """Reads the source every time: Python's cache misses an edit made within the same second."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+def import_root(path: Path) -> tuple[Path, str]:
+    """The folder from which a file is imported, and its name from there."""
+    root = path.parent
+    while (root / "__init__.py").is_file():
+        root = root.parent
+    return root, ".".join(path.relative_to(root).with_suffix("").parts)
+
+
+def load_file(
+    path: Path, loader: type[SourceFileLoader] = FreshLoader, package: str | None = None
+) -> ModuleType:
     """Run the file as a module that can import its neighbours, as a script or within its package."""
     path = path.resolve()
     if not path.is_file():
         raise InputError(f"There is no file {path}.", "Check the path.")
-    root, packages = path.parent, list[str]()
-    while (root / "__init__.py").is_file():
-        root, packages = root.parent, [root.name, *packages]
+    root, name = (path.parent, f"{package}.{path.stem}") if package else import_root(path)
     sys.path[:0] = [str(path.parent), str(root)]
     sys.path.append(str(Path.cwd()))
-    name = ".".join([*packages, path.stem])
     name = f"{name}_" if name in sys.modules or name == "__main__" else name
     spec = importlib.util.spec_from_loader(name, loader(name, str(path)))
     assert spec and spec.loader
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     try:
         with redirect_stdout(sys.stderr):
-            # From the source itself: Python's cache misses an edit made within the same second.
-            exec(spec.loader.source_to_code(path.read_bytes(), str(path)), vars(module))  # type: ignore[attr-defined]
+            spec.loader.exec_module(module)
     except InputError:
         raise
     except (Exception, SystemExit) as error:

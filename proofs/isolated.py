@@ -36,8 +36,12 @@ def run_isolated(
     jobs: Sequence[Callable[[], Any]],
     seconds: float,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    enough: Callable[[dict[int, Any]], bool] = lambda results: False,
 ) -> list[Any]:
-    """Each job's result, which must be JSON, or Stopped. A job's InputError is raised here."""
+    """Each job's result, which must be JSON, or Stopped. A job's InputError is raised here.
+
+    The rest are stopped once the results so far, by index, are `enough`.
+    """
     results: dict[int, Any] = {}
     waiting = list(enumerate(jobs))[::-1]
     with selectors.DefaultSelector() as running:
@@ -49,7 +53,7 @@ def run_isolated(
             return os.waitstatus_to_exitcode(os.waitpid(key.data.pid, 0)[1])
 
         try:
-            while waiting or running.get_map():
+            while (waiting or running.get_map()) and not enough(results):
                 while waiting and len(running.get_map()) < CORES:
                     index, job = waiting.pop()
                     pid, pipe = _start(job, seconds)
@@ -74,7 +78,7 @@ def run_isolated(
         finally:
             for key in list(running.get_map().values()):
                 reap(key)
-    return [results[index] for index in range(len(jobs))]
+    return [results.get(index, Stopped("not needed")) for index in range(len(jobs))]
 
 
 def _start(job: Callable[[], Any], seconds: float) -> tuple[int, int]:

@@ -159,7 +159,9 @@ def _identity(context: Context, goal: Formula, trail: Trail, sympy: bool = False
     """Both sides of each equation have one normal form; SymPy must agree if asked."""
     equations = conjuncts(goal)
     _require(all(equation.op == "==" for equation in equations), "the goal is not an equation")
+    fixed = {h.args[0]: h.args[1] for h in context.hypotheses if h.op == "==" and h.args[0].op == "var"}
     differences = [equation.args[0] - equation.args[1] for equation in equations]
+    differences = [substitute(difference, fixed) for difference in differences] if fixed else differences
     algebra = Algebra.of(differences, context.hypotheses)
     _require(all(map(algebra.is_zero, differences)), "the two sides differ")
     if sympy:

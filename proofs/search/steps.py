@@ -42,7 +42,7 @@ class Search:
     def find(self, context: Context, goal: Formula) -> Step | None:
         tactics = [self.at_once, self._by_induction, self._by_parts]
         if self.use_solver:
-            tactics += [self._by_signs_under_logs, self._by_positivity, self._by_solver]
+            tactics += [self._by_signs_under_logs, self._by_positivity, self.by_solver]
         with suppress(_GiveUp):
             for tactic in tactics:
                 with suppress(TooLarge):
@@ -131,7 +131,7 @@ class Search:
             if (term, ZERO) not in self._failed and not fact.free and fact.truth is None:
                 self._failed.add((term, ZERO))
                 quiet = replace(self, on_model=lambda point: None)
-                if proof := quiet._by_solver(context, with_definedness(fact), refinements=0):
+                if proof := quiet.by_solver(context, with_definedness(fact), refinements=0):
                     return self._then(
                         {"rule": "lemma", "fact": fact, "proof": proof}, context.assuming(fact), goal
                     )
@@ -148,7 +148,7 @@ class Search:
                 )
         return None
 
-    def _by_solver(self, context: Context, goal: Formula, refinements: int = REFINEMENTS) -> Step | None:
+    def by_solver(self, context: Context, goal: Formula, refinements: int = REFINEMENTS) -> Step | None:
         stages = list(instances.stages(goal, context.hypotheses))
         last_model: tuple[instances.Instances, instances.Instances] | None = None
         for k, chosen in enumerate(stages):

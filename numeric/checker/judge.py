@@ -1,0 +1,286 @@
+"""Running a rewrite on plain floats, and telling a difference from rounding."""
+
+import copy
+import json
+import math
+import mmap
+import operator
+import signal
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+from typing import Any, NoReturn
+
+import numpy as np
+from flint import ctx
+
+from ...proofs.errors import InputError
+from ...proofs.kernel.exact import PRECISION, Exact
+from .contracts import Contract
+from .inputs import Case
+from .programs import RFunction
+from .state import reachable_libraries
+from .subjects import Loaded
+
+TIE = 1e-9  # candidates whose log scores are this close are equally good
+TIE_FLOAT32 = 1e-4
+RELATIVE = {"float64": 1e-9, "float32": 1e-3}
+NOT_FINITE, RAISES, HANGS, WRONG_SHAPE, WRONG_VALUE, CHANGES_ARGUMENTS, BREAKS = (
+    "not finite",
+    "raises",
+    "hangs",
+    "wrong shape",
+    "wrong value",
+    "changes its arguments",
+    "breaks an invariant",
+)
+
+
+@dataclass
+class Failure:
+    kind: str
+    says: str
+    actual: Any = None
+
+
+class _Broke(Exception):
+    def __init__(self, *failure: Any) -> None:
+        self.failure = Failure(*failure)
+
+
+class _TimeIsUp(BaseException):
+    """Not an Exception, so that the user's own `except` lets it through."""
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    def ring(*_: object) -> NoReturn:
+        raise _TimeIsUp
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGALRM, ring)
+    pending, _ = signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    except _TimeIsUp:
+        raise TimeoutError from None
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, pending)
+        signal.signal(signal.SIGALRM, handler)
+
+
+@dataclass
+class Judge:
+    contract: Contract
+    new: Loaded
+    old: Loaded | None
+    seconds: float  # for one call
+    last_case: mmap.mmap  # shared with the parent, which is all that remains if a call kills this process
+    unjudged: int = 0  # cases on which the old code itself fails
+    precision: str = "float64"
+    has_hung: bool = False
+
+    def difference(self, case: Case) -> Failure | None:
+        try:
+            expected = self.expected(case)
+        except _Broke:
+            self.unjudged += 1
+            return None
+        try:
+            actual = self.well_formed(case, expected)
+            if self.agree(case, actual, expected) or self._is_rounding(case, actual, expected):
+                return None
+            return Failure(WRONG_VALUE, "it gives another result", actual.tolist())
+        except _Broke as broke:
+            return broke.failure
+
+    def broken_invariants(self, case: Case) -> list[str]:
+        def f(*arguments: Any) -> Any:
+            result = self.call(self.new, copy.deepcopy(list(arguments)))
+            return int(result.item()) if self.contract.chooses else result.astype(self.precision)
+
+        def holds(invariant: Callable[..., bool]) -> bool:
+            signature = self.contract.signature
+            with suppress(_Broke, ArithmeticError, LookupError, ValueError), np.errstate(all="ignore"):
+                return invariant(
+                    f, **dict(zip(signature.parameters, signature.arguments(case.values), strict=True))
+                )
+            return False
+
+        return [name for name, invariant in self.contract.invariants.items() if not holds(invariant)]
+
+    def invariant_failure(self, case: Case) -> Failure | None:
+        try:
+            actual = self.well_formed(case, self.expected(case))
+        except _Broke as broke:
+            return broke.failure
+        broken = self.broken_invariants(case)
+        return Failure(BREAKS, f"it breaks {', '.join(broken)}", actual.tolist()) if broken else None
+
+    def expected(self, case: Case) -> Any:
+        """In floats, which is quick. No difference is reported on this alone."""
+        if self.old is None:
+            with suppress(ArithmeticError, ValueError):
+                if np.isfinite(result := np.array(self.contract(**case.values), dtype=float)).all():
+                    return self._choice(result)
+            return self._choice(self.precise(case))
+        result = self.call(self.old, self.contract.signature.arguments(case.values))
+        if not (result.size and np.isfinite(result).all()):
+            raise _Broke(NOT_FINITE, "")
+        return (
+            result.reshape(())
+            if isinstance(self.old.function, RFunction) and self._is_scalar(case)
+            else result
+        )
+
+    def _is_scalar(self, case: Case) -> bool:
+        return self.contract.chooses or np.ndim(self.contract(**case.values)) == 0
+
+    def _choice(self, reference: Any) -> Any:
+        return np.array(np.argmax(reference)) if self.contract.chooses else reference
+
+    def precise(self, case: Case) -> Any:
+        """The reference in 400-bit arithmetic."""
+        exact = self.contract.signature.with_numbers(case.values, lambda name, kind, x: Exact.of(Fraction(x)))
+        try:
+            with ctx.workprec(PRECISION):
+                result = np.array(self.contract(**exact), dtype=object)
+                return np.reshape([float(Exact.of(x).value) for x in result.flat], result.shape)
+        except Exception as error:
+            raise InputError(
+                f"The reference of `{self.contract.name}` fails on {case.values}: {type(error).__name__}: {error}",
+                "It must be defined on all of its inputs, and use lexproof.theory.numbers in place of math or NumPy.",
+            ) from None
+
+    def well_formed(self, case: Case, expected: Any) -> Any:
+        arguments = self.contract.signature.arguments(case.values)
+        self.last_case[:] = json.dumps(case).encode().ljust(len(self.last_case))
+        actual = self.call(self.new, arguments)
+        if isinstance(self.new.function, RFunction) and actual.shape == (1,) and not expected.shape:
+            actual = actual.reshape(())  # R has no scalars
+        if actual.shape != expected.shape:
+            raise _Broke(
+                WRONG_SHAPE, f"its result has shape {actual.shape}, not {expected.shape}", actual.tolist()
+            )
+        if not np.isfinite(actual).all():
+            raise _Broke(NOT_FINITE, "it gives NaN or infinity", actual.tolist())
+        if (changed := self._changed(arguments, case.values)) and not self._old_changes_too(case):
+            raise _Broke(CHANGES_ARGUMENTS, f"it changes its caller's `{changed}`", actual.tolist())
+        return actual
+
+    def _changed(self, arguments: list[Any], values: Mapping[str, Any]) -> str:
+        signature = self.contract.signature
+        pairs = zip(signature.parameters, arguments, signature.arguments(values), strict=True)
+        return next((name for name, now, before in pairs if not _same(now, before)), "")
+
+    def _old_changes_too(self, case: Case) -> bool:
+        arguments = self.contract.signature.arguments(case.values)
+        return (
+            self.old is not None
+            and self.call(self.old, arguments) is not None
+            and bool(self._changed(arguments, case.values))
+        )
+
+    def call(self, loaded: Loaded, arguments: list[Any]) -> Any:
+        try:
+            with loaded.world, time_limit(self.seconds), warnings.catch_warnings(action="ignore"):
+                returned = loaded.function(*arguments)
+        except TimeoutError:
+            self.has_hung = True
+            raise _Broke(HANGS, f"it does not return within {self.seconds:g} s") from None
+        except (InputError, KeyboardInterrupt):
+            raise
+        except BaseException as error:
+            kind = NOT_FINITE if isinstance(error, OverflowError | FloatingPointError) else RAISES
+            raise _Broke(kind, f"it raises {type(error).__name__}: {str(error)[:300]}") from None
+        try:
+            result = np.array(returned)
+            if result.dtype.kind not in "fiuO" or any(
+                x is None or isinstance(x, str) for x in result.flat if result.dtype == object
+            ):
+                raise TypeError
+            numbers = result.astype(np.float64)
+        except Exception:
+            raise _Broke(
+                WRONG_SHAPE, f"it returns {repr(returned)[:200]}, which is not an array of numbers"
+            ) from None
+        if result.dtype == np.float32 or _came_from_jax(loaded, numbers):
+            self.precision = "float32"
+        return numbers
+
+    def agree(self, case: Case, actual: Any, expected: Any, noise: Any = 0) -> bool:
+        if self.contract.chooses:
+            scores = self.contract(**case.values) if actual != expected else []
+            if actual == expected or not (
+                float(actual) in range(len(scores)) and float(expected) in range(len(scores))
+            ):
+                return bool(actual == expected)
+            scores = self.precise(case)
+            return bool(
+                abs(scores[int(actual)] - scores[int(expected)])
+                <= (TIE if self.precision == "float64" else TIE_FLOAT32)
+            )
+        limits = np.finfo(self.precision)
+        # Subtracting from the largest entry, as in 1 − p, leaves an error that is small only beside that entry.
+        floor = 16 * float(limits.eps) * np.abs(expected).max() + 1000 * float(limits.tiny)
+        return bool(
+            np.all(np.abs(actual - expected) <= RELATIVE[self.precision] * np.abs(expected) + floor + noise)
+        )
+
+    def _is_rounding(self, case: Case, actual: Any, expected: Any) -> bool:
+        """Some inputs magnify rounding, as a long run at a large γ does. Measure by how much."""
+        if self.contract.chooses:
+            return False
+        precise = self.precise(case)
+        if precise.shape != actual.shape:
+            return False
+        _Jittery.size, _Jittery.random = float(np.finfo(self.precision).eps), Random(0)
+        jittery = self.contract.signature.with_numbers(case.values, lambda name, kind, x: _Jittery(x))
+        noise = np.zeros(precise.shape)
+        with suppress(ArithmeticError, ValueError):
+            for _ in range(3):
+                noise = np.fmax(noise, np.abs(np.array(self.contract(**jittery), dtype=float) - precise))
+        return self.agree(case, actual, precise if self.old is None else expected, 30 * noise)
+
+
+def _same(now: Any, before: Any) -> bool:
+    return bool(np.array_equal(now, before)) if isinstance(before, np.ndarray) else repr(now) == repr(before)
+
+
+def _came_from_jax(loaded: Loaded, numbers: Any) -> bool:
+    """JAX computes in float32 unless told otherwise, and `float(x)` or `int(x)` hides that."""
+    jax = sys.modules.get("jax")
+    if jax is None or jax.config.jax_enable_x64 or not np.array_equal(numbers, numbers.astype(np.float32)):
+        return False
+    return "jax" in reachable_libraries(loaded.function)
+
+
+class _Jittery(float):
+    """A float whose every operation rounds up or down at random."""
+
+    size, random = 0.0, Random(0)
+
+    def __new__(cls, value: float) -> "_Jittery":
+        return super().__new__(cls, value * (1 + cls.size * cls.random.uniform(-1, 1)))
+
+    def exp(self) -> "_Jittery":
+        return _Jittery(math.exp(self))
+
+    def log(self) -> "_Jittery":
+        return _Jittery(math.log(self))
+
+
+def _jittered(operation: Callable[[float, float], float], order: int) -> Callable[[float, float], _Jittery]:
+    return lambda *sides: _Jittery(operation(*map(float, sides[::order])))
+
+
+for _name in "add", "sub", "mul", "truediv", "pow":
+    setattr(_Jittery, f"__{_name}__", _jittered(getattr(operator, _name), 1))
+    setattr(_Jittery, f"__r{_name}__", _jittered(getattr(operator, _name), -1))

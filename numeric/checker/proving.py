@@ -1,0 +1,152 @@
+"""Choosing the shapes at which to prove a rewrite, and deciding whether the proofs amount to `proved`."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+from random import Random
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from .inputs import Case
+from .judge import Judge
+from .paths import Explorer
+from .state import reachable_libraries, snapshot
+from .subjects import Subject
+from .symbolic import Abandoned
+from .tracing import Tracer, watching
+from .worlds import World
+
+SURVEY_STEPS = 400_000  # of the user's code
+SURVEY_CASES = 1200
+WORK = 22_000  # operations traced, past which no more shapes are added
+SECONDS = 20.0
+USES_JAX = "it uses JAX, whose compiled routines cannot be traced"
+
+
+@dataclass
+class Proving:
+    shapes: list[str] = field(default_factory=list)  # each proved on every path
+    gap: str = ""  # why the verdict is not `proved`
+
+
+def prove(
+    judge: Judge, new: Subject, old: Subject | None, replay: Callable[[Case], None], seed: int
+) -> Proving:
+    deadline, signature = time.monotonic() + SECONDS, judge.contract.signature
+    functions = [loaded for loaded in (judge.new, judge.old) if loaded]
+    if any("jax" in reachable_libraries(loaded.function) for loaded in functions):
+        return Proving(gap=USES_JAX)
+    gaps = _differs_from_source(judge, new, old)
+    before = _state(judge)
+    cases = sorted(
+        signature.cases(seed + 1, SURVEY_CASES),
+        key=lambda case: len(signature.shape(case)) + 4 * sum(case.sizes.values()),
+    )
+    needed, lines = _survey(judge, cases)
+    try:
+        explorer = Explorer(Tracer(judge.contract, new, old), replay, seed)
+    except Abandoned as stop:
+        return Proving(gap=str(stop))
+    gaps += [explorer.tracer.gap] * bool(explorer.tracer.gap)
+
+    proved, tried, places = list[str](), set[str](), set[Any]()
+    core = [*needed, *_smallest_telling(judge, cases)]
+    for case in [*core, *_varied(cases, Random(seed))]:
+        required = any(case is other for other in core)
+        if not required and (explorer.work > WORK or time.monotonic() > deadline):
+            break
+        if (shape := signature.shape(case)) not in tried:
+            tried.add(shape)
+            outcome = explorer.prove_shape(case, with_lines=required)
+            if not outcome.gap:
+                proved.append(shape)
+                places, lines = places | outcome.places, lines - outcome.lines
+            elif outcome.fatal or required:
+                gaps.append(outcome.gap if outcome.fatal else f"at the shape {shape}, {outcome.gap}")
+    for case in cases[-1], cases[len(cases) * 9 // 10]:
+        if signature.shape(case) not in proved and (gap := explorer.probe_shape(case, places)):
+            gaps.append(gap)
+    if lines:
+        gaps.append(f"line {min(line for _, line in lines)} runs on floats but on no path that was proved")
+    if _state(judge) != before:
+        gaps.insert(0, "it keeps state between calls, so one call says nothing of the next")
+    return Proving(proved, next(iter(gaps), ""))
+
+
+def _state(judge: Judge) -> list[list[str]]:
+    found = []
+    for loaded in filter(None, (judge.new, judge.old)):
+        with loaded.world:
+            found.append(snapshot(loaded.function))
+    return found
+
+
+def _differs_from_source(judge: Judge, *subjects: Subject | None) -> list[str]:
+    """The proof is about the file, so a function given in memory must still be what the file says."""
+    for subject in subjects:
+        if subject and subject.function:
+            fresh = subject.load_source(World())
+            with fresh.world:
+                from_file = snapshot(fresh.function)
+            if from_file != snapshot(subject.function):
+                return ["it, or something that it uses, has changed since its file was imported"]
+    return []
+
+
+def _survey(judge: Judge, cases: list[Case]) -> tuple[list[Case], set[tuple[str, int]]]:
+    """The smallest cases that between them run every instruction that any case runs, and the lines run."""
+    seen: set[tuple[Any, int]] = set()
+    lines: set[tuple[str, int]] = set()
+    needed, steps = [], 0
+
+    def on_event(frame: FrameType, event: str, argument: Any) -> None:
+        nonlocal steps
+        if event == "opcode":
+            steps += 1
+            seen.add((frame.f_code, frame.f_lasti))
+        elif event == "line" and frame.f_code.co_name != "<module>":
+            lines.add((frame.f_code.co_filename, frame.f_lineno))
+
+    tried = set()
+    for k, case in enumerate(cases):
+        # Spend the steps evenly, so that slow code still meets the largest cases.
+        if steps > SURVEY_STEPS * (k + 100) / len(cases) and k < len(cases) - 1:
+            continue
+        if (shape := judge.contract.signature.shape(case)) not in tried:
+            tried.add(shape)
+            count = len(seen)
+            with suppress(Exception), watching(on_event, opcodes=True):
+                judge.call(judge.new, judge.contract.signature.arguments(case.values))
+            needed += [case] * (len(seen) > count)
+    return needed, lines
+
+
+def _smallest_telling(judge: Judge, cases: list[Case]) -> list[Case]:
+    """The first case with two of everything and a result that depends on every input. Smaller ones prove little."""
+    signature = judge.contract.signature
+
+    def matters(case: Case, name: str) -> bool:
+        other = signature.reals[name].draw(Random(0), case.sizes, 0)
+        changed = {**case.values, name: other}
+        return not np.allclose(
+            judge.precise(case), judge.precise(Case(case.sizes, changed)), rtol=1e-6, atol=0
+        )
+
+    telling = (
+        c
+        for c in cases
+        if min(c.sizes.values(), default=2) >= 2 and all(matters(c, name) for name in signature.reals)
+    )
+    return list(islice(telling, 2))
+
+
+def _varied(cases: list[Case], random: Random) -> Iterator[Case]:
+    """Mostly the smallest, in order, and among them some of every size."""
+    for small in cases:
+        yield small
+        if random.random() < 0.25:
+            yield cases[int(random.random() ** 2 * len(cases))]
