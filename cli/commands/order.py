@@ -161,7 +161,7 @@ def _fit(scenes: list[Scene], file: Path, seed: int, parameters: dict[str, Any],
     if unrated := len(scenes) - len(fit.scenes):
         warn(f"Left out for want of a rating: {unrated:,} of the {len(scenes):,} scenes.")
     if as_json:
-        computed = [
+        computed: list[dict[str, Any]] = [
             {
                 **asdict(scene),
                 "verdict": "computed",

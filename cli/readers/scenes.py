@@ -1,10 +1,9 @@
 """Reading scenes: one object a row."""
 
-import re
 from collections import defaultdict
 from pathlib import Path
 
-from ...numeric.order.scenes import Scene, scene
+from ...numeric.order.scenes import STARTS_LIKE_NUMBER, Scene, scene
 from ...proofs.errors import InputError
 from .table import Table, read_table
 
@@ -59,5 +58,4 @@ def _word(table: Table, column: str, row: int) -> str:
 
 def _size(table: Table, row: int) -> str | float:
     cell = _word(table, "size", row)
-    # Read as a word, "3 cm" would silently escape the threshold.
-    return table.number("size", row) if re.match(r"[+−-]?[.,]?\d", cell) else cell
+    return table.number("size", row) if STARTS_LIKE_NUMBER.match(cell) else cell

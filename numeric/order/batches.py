@@ -1,5 +1,6 @@
 """Many small jobs, on every core."""
 
+import gc
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
@@ -20,6 +21,7 @@ def in_batches(
     batches = [jobs[start : start + size] for start in range(0, len(jobs), size)]
 
     def each_of(batch: Sequence[Callable[[], Any]]) -> list[Any]:
+        gc.disable()  # the process is short-lived, and a collection would copy all of its parent's memory
         return [job() for job in batch]
 
     def advance(done: int, _: int) -> None:

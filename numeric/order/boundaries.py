@@ -4,6 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import reduce
+from operator import add
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly
@@ -27,49 +29,64 @@ def in_lowest_terms(*terms: Term) -> list[Quotient]:
     return [Quotient(q.top.compose(*onto), q.bottom.compose(*onto)) for q in quotients]
 
 
+class Boundary:
+    """L0(size)^β / Z(size) against L0(color)^β / Z(color).
+
+    That this decides the order is the theorem `stepwise_ratio_has_normaliser_factor` or, with no Z,
+    `ordering_ratio_is_first_word_ratio`.
+    """
+
+    def __init__(self, lineup: Lineup, region: Region) -> None:
+        context, self.beta = lineup.context(*region.axes.values()), lineup.beta
+        following = context.vocabulary if lineup.speaker == "stepwise" else []
+        self.sides = [
+            in_lowest_terms(context.L0(first), *(context.L0(first, word) for word in following))
+            for first in TARGET
+        ]
+
+    def written_out(self) -> str:
+        power = f"**{self.beta}" if self.beta.denominator == 1 else f"**({self.beta})"
+
+        def side(beliefs: list[Quotient]) -> str:
+            alone, *after = (
+                text if self.beta == 1 else f"({text}){power}" for text in map(_quotient, beliefs)
+            )
+            total = " + ".join(f"{times}*" * (times > 1) + text for text, times in Counter(after).items())
+            return f"({alone}) / ({total})" if after else alone
+
+        return " > ".join(map(side, self.sides))
+
+    def gap(self) -> Quotient:
+        """Left − right, at a whole β."""
+
+        def side(beliefs: list[Quotient]) -> Quotient:
+            alone, *after = (belief ** int(self.beta) for belief in beliefs)
+            return alone * reduce(add, after) ** -1 if after else alone
+
+        left, right = map(side, self.sides)
+        return left + right.scaled(-1)
+
+
 def short_condition(gap: Quotient, places: Sequence[Place]) -> str | None:
-    """A guess from the factors of ratio − 1 that change sign among the places. The caller must prove it."""
+    """A guess from the factors that change sign among the places. The caller must prove it."""
     points = [[fmpq(*value.as_integer_ratio()) for value in place] for place in places]
     changing = RING.constant(1)
     for factor, power in gap.top.factor()[1]:
-        first = _sign(factor(*points[0]))
-        if any(_sign(factor(*point)) != first for point in points):
+        if len({_sign(factor(*point)) for point in points}) > 1:
             changing *= factor ** (2 - int(power) % 2)
+    if len(changing) > SHORT // 4:
+        return None
     agreements = (_sign(changing(*point) * gap.top(*point) * gap.bottom(*point)) for point in points)
     text = _is_positive(changing * next(filter(None, agreements), 1))
     return text if len(text) <= SHORT else None
 
 
-def long_condition(lineup: Lineup, region: Region) -> str:
-    """L0(size)^β / Z(size) > L0(color)^β / Z(color), with each belief written out.
-
-    That this is the boundary is the theorem `stepwise_ratio_has_normaliser_factor` or, with no Z,
-    `ordering_ratio_is_first_word_ratio`.
-    """
-    context = lineup.context(*region.axes.values())
-    following = context.vocabulary if lineup.speaker == "stepwise" else []
-    power = (
-        ""
-        if lineup.beta == 1
-        else f"**{lineup.beta}"
-        if lineup.beta.denominator == 1
-        else f"**({lineup.beta})"
-    )
-
-    def side(first: str) -> str:
-        beliefs = in_lowest_terms(context.L0(first), *(context.L0(first, word) for word in following))
-        alone, *after = (f"({text}){power}" if power else text for text in map(_quotient, beliefs))
-        total = " + ".join(f"{times}*" * (times > 1) + text for text, times in Counter(after).items())
-        return f"({alone}) / ({total})" if after else alone
-
-    return " > ".join(map(side, TARGET))
-
-
 def crossings(gap: Quotient) -> list[float]:
-    """Roughly where ratio − 1, a function of one variable, is zero in (1/2, 1)."""
+    """Roughly where the gap, a function of one variable, is zero in (1/2, 1)."""
     by_degree = {int(sum(powers)): coefficient for powers, coefficient in gap.top.terms()}
     polynomial = fmpq_poly([by_degree.get(degree, 0) for degree in range(max(by_degree) + 1)])
-    roots = (float(root.real) for root, _ in polynomial.complex_roots() if root.imag == 0)
+    zeros: Any = polynomial.complex_roots()
+    roots = (float(root.real) for root, _ in zeros if root.imag == 0)
     return sorted(root for root in roots if 0.5 < root < 1)
 
 

@@ -28,7 +28,7 @@ SECONDS = 600
 BOUNDS = {"alpha": (0.01, 10.0), "b": (0.01, 100.0), "epsilon": (0.001, 0.5), "w": (0.02, 3.0)}
 STARTS = {"alpha": (0.5,), "b": (1.0,), "epsilon": (0.02, 0.3), "w": (0.1, 0.5, 2.0)}
 KNOTS = 17  # values of w at which perception is computed for the search
-ROUGH = 1e-3  # its tolerance there
+ROUGH = 4e-3  # its tolerance there
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class _Model:
         self, scenes: list[Scene], settings: dict[str, Fraction], free: list[str], progress: Progress
     ) -> None:
         self.settings, self.free = {name: float(value) for name, value in settings.items()}, free
-        knots = np.geomspace(*BOUNDS["w"], KNOTS) if "w" in free else [settings["w"]]
+        knots: Any = np.geomspace(*BOUNDS["w"], KNOTS) if "w" in free else [settings["w"]]
 
         def after_size_word(scene: Scene) -> list[float]:
             viewings = (Viewing(scene, {**settings, "w": w}, ROUGH) for w in knots)

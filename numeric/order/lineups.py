@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from ...proofs.errors import InputError
@@ -26,13 +26,18 @@ TARGET = Sticker(*BIG_BLUE_STICKER[:2])
 
 @dataclass(frozen=True)
 class _Grouped(Context):
-    """Counts as one kind all the objects that a prefix cannot tell apart."""
+    """The same listener at less cost: objects that a prefix cannot tell apart count as one kind."""
+
+    beliefs: dict[tuple[Word, ...], Number] = field(default_factory=dict)
 
     def L0(self, *words: Word) -> Number:
-        alike = Counter[Sticker]()
-        for (size, color), count in self.objects.items():
-            alike[Sticker(size * (size in words), color * (color in words))] += count
-        return listener(self.lexicon, alike, words)(self.target)
+        heard = tuple(sorted(words))  # by `listener_order_independent`
+        if heard not in self.beliefs:
+            alike = Counter[Sticker]()
+            for (size, color), count in self.objects.items():
+                alike[Sticker(size * (size in heard), color * (color in heard))] += count
+            self.beliefs[heard] = listener(self.lexicon, alike, heard)(self.target)
+        return self.beliefs[heard]
 
 
 @dataclass(frozen=True)

@@ -104,10 +104,10 @@ def _fields(answer: dict[str, Any] | Stopped, size: str) -> dict[str, Any]:
 
 def _result(scene: Scene, fields: dict[str, Any]) -> Order:
     # FLINT reads a number of any length, and Python does not.
-    exact = {
+    exact: dict[str, Any] = {
         key: fraction(fmpq(fields[key]))
         for key in ("ratio", "p_size_first")
         if isinstance(fields.get(key), str)
     }
     witnesses = [Witness(Fraction(w["s"]), Fraction(w["c"]), w["order"]) for w in fields.get("witnesses", [])]
-    return Order(scene.name, color=scene.target.color, **fields | exact | {"witnesses": witnesses})
+    return Order(scene.name, color=scene.target.color, **{**fields, **exact, "witnesses": witnesses})

@@ -17,9 +17,10 @@ from ...theory.perceptual_rsa import blur, threshold
 
 Floats: TypeAlias = NDArray[np.float64]
 CELLS = (64, 128, 256, 512)  # along each axis, until the error is within the tolerance
-TOLERANCE = 1e-4
+TOLERANCE = 3e-4
 TAIL = 5.5  # standard deviations
-LEAST_ERROR = 1e-6  # covers what lies beyond the tails
+# The change at the last halving has been seen to understate the error threefold.
+SAFETY, LEAST_ERROR = 4, 1e-5
 
 
 class Perceived(NamedTuple):
@@ -36,7 +37,7 @@ def perceive(magnitudes: Counter[float], w: float, k: float, tolerance: float = 
         fine, medium, coarse = np.array(list(_integrals(means, blur(means, w), counts, k, cells))).T
         # Richardson's rule: the midpoint rule's error falls fourfold with each halving.
         chances, rougher = (4 * fine - medium) / 3, (4 * medium - coarse) / 3
-        error = float(abs(chances - rougher).max()) + LEAST_ERROR
+        error = SAFETY * float(abs(chances - rougher).max()) + LEAST_ERROR
         if error <= tolerance:
             break
     return Perceived(dict(zip(magnitudes, chances.clip(0, 1).tolist(), strict=True)), error)
@@ -79,4 +80,4 @@ def _grid(means: Floats, spreads: Floats, counts: Floats, cells: int) -> Floats:
         scipy.special.ndtri([none_above, at_most_one_above]).clip(-TAIL, TAIL).sum(axis=0)
     )
     steps = np.linspace(place[0] + 1e-9, place[-1] - 1e-9, 2 * cells + 1)
-    return np.interp(steps, place, probes)  # type: ignore[no-any-return]
+    return np.interp(steps, place, probes)

@@ -1,11 +1,12 @@
 """A scene as a user gives it: objects with a size and a color, one of them the target."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 from ...proofs.errors import InputError
@@ -14,6 +15,8 @@ from ...theory.perceptual_rsa import Thing, size_words
 
 MAX_KINDS = 1_000  # of object, in one scene
 MAX_WORD_LENGTH = 200
+# Read as a word, "3 cm" would silently escape the threshold.
+STARTS_LIKE_NUMBER = re.compile(r"\s*[+−-]?[.,]?\d")
 
 
 @dataclass(frozen=True)
@@ -55,12 +58,11 @@ def scene(
         key = (pair[0], repr(pair[1]))
         if key not in read:
             try:
-                size = spelled(pair[0], "`size`") if isinstance(pair[0], str) else exact(pair[0], "`size`")
-                read[key] = Thing(size, spelled(pair[1], "`color`"))
+                read[key] = Thing(_size(pair[0]), spelled(pair[1], "`color`"))
             except InputError as error:
                 raise refuse(index, error.cause, error.hint) from None
         things.append(read[key])
-    if not isinstance(target, int) or not 0 <= target < len(things):
+    if not isinstance(target, Integral) or not 0 <= target < len(things):
         raise InputError(
             f"Scene {name!r} has no object {target!r} to be its target.", "Count objects from 0."
         )
@@ -86,6 +88,11 @@ def scene(
                 "Spell the two differently, or check that the columns are not swapped.",
             )
     return made
+
+
+def _size(size: Any) -> str | Fraction:
+    is_word = isinstance(size, str) and not STARTS_LIKE_NUMBER.match(size)
+    return spelled(size, "`size`") if is_word else exact(size, "`size`")
 
 
 def spelled(word: Any, what: str) -> str:

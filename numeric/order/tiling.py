@@ -1,7 +1,8 @@
 """Proving a claim about s and c tile by tile. This is search: the kernel checks each tile, and the cover.
 
-The stepwise speaker's polynomial vanishes to third order at s = c = 1/2, where no rectangle, however small,
-need have Bernstein coefficients of one sign. A triangle's chart stretches its tip into an edge, which cures that.
+The stepwise speaker's polynomial vanishes to third order at s = c = 1/2, so a rectangle in that corner may
+have Bernstein coefficients of both signs however small it is. A triangle's chart stretches the corner into
+an edge, which cures that.
 """
 
 import time
@@ -108,7 +109,7 @@ class Prover:
         return [decision.proof] if decision.proof else []
 
     def _point_in(self, tile: Tile) -> Point | None:
-        """A point of the region, strictly inside the tile. A tile wrongly passed over would spoil the cover."""
+        """A point of the region, strictly inside the tile. The cover's proof checks each tile passed over."""
         middle = _point(tile, [HALF.data] * len(tile))
         if rules.is_at(conjunction(self.given), middle, True):
             return middle

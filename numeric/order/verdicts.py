@@ -4,14 +4,15 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import fmpq
+from flint import ctx, fmpq
 
 from ...proofs.claims import read_formula
 from ...proofs.kernel.algebra import TooLarge
-from ...proofs.kernel.exact import Exact, Point, value_at
+from ...proofs.kernel.exact import PRECISION, Exact, Point, value_at
 from ...proofs.kernel.rules import is_at
 from ...proofs.kernel.terms import Term, conjunction, lift
 from . import boundaries
@@ -22,6 +23,7 @@ from .tiling import Prover
 OUTCOMES = {1: "size-first", -1: "color-first", 0: "tie"}  # by the sign of ratio − 1
 CLEAR = 1e-13  # a gap that rounding is unlikely to explain
 MAX_FACTORED_BETA = 3
+ROUND_PLACES = 16
 SECONDS_FOR_REAL_POWERS = 1.0  # more has never helped
 
 
@@ -35,7 +37,7 @@ def settle(lineup: Lineup, region: Region, seconds: float) -> dict[str, Any]:
     decided = replace(lineup, beta=Fraction(1)) if lineup.speaker == "sequence" else lineup
     fields = _Inquiry(decided, region, seconds).verdict()
     if not region.variables:
-        ratio = Exact.of(1) if fields["verdict"] == "tie" else _ratio_at(lineup, region)
+        ratio = Exact.of(1) if fields["verdict"] == "tie" else _ratio_to_print(lineup, region.axes)
         fields |= {"ratio": _as_json(ratio), "p_size_first": _as_json(ratio / (1 + ratio))}
     return fields
 
@@ -46,9 +48,12 @@ class _Inquiry:
         self.polynomial = lineup.beta.denominator == 1
         allowed = seconds if self.polynomial else min(seconds, SECONDS_FOR_REAL_POWERS)
         self.prover = Prover(region.variables, region.given, time.monotonic() + allowed)
-        self.ratio: Term = lift(lineup.ratio(*region.axes.values()))
         self.seen: dict[int, Place] = {}
         self.signs: set[int] = set()  # at any point, rational or not
+
+    @cached_property
+    def ratio(self) -> Term:
+        return lift(self.lineup.ratio(*self.region.axes.values()))
 
     def verdict(self) -> dict[str, Any]:
         try:
@@ -75,14 +80,15 @@ class _Inquiry:
         """The first place that looks size-first, color-first or tied, of each that there is."""
         if len(self.region.places) < 2:
             return self.region.places
-        gap = self.lineup.ratio(*self.region.coordinates, float(self.lineup.beta)) - 1
+        s, c = self.region.coordinates
+        gap = self.lineup.ratio(s, c, float(self.lineup.beta)) - 1
         looks = [gap > CLEAR, gap < -CLEAR, abs(gap) <= CLEAR]
         return [self.region.places[np.argmax(look)] for look in looks if look.any()]
 
     def _look_at(self, point: Point) -> None:
         point = self.region.completed(point)
         if is_at(conjunction(self.region.given), point, True):
-            sign, *doubt = value_at(self.ratio - 1, point).signs()
+            sign, *doubt = (_exact_ratio(self.lineup, point) - 1).signs()
             if not doubt:
                 self.signs.add(sign)
                 if place := rational_place(point):
@@ -92,35 +98,41 @@ class _Inquiry:
 
     def _boundary(self) -> dict[str, Any]:
         fields: dict[str, Any] = {}
+        boundary = boundaries.Boundary(self.lineup, self.region)
         with suppress(TooLarge):
             if self.polynomial and self.lineup.beta <= MAX_FACTORED_BETA:
-                (gap,) = boundaries.in_lowest_terms(self.ratio - 1)
+                gap = boundary.gap()
                 if len(self.region.variables) == 1:
                     fields["crossings"] = [x for x in boundaries.crossings(gap) if self._is_inside(x)]
-                short = boundaries.short_condition(gap, [*self.seen.values(), *self.region.places])
+                short = boundaries.short_condition(
+                    gap, [*self.seen.values(), *self.region.places[:ROUND_PLACES]]
+                )
                 if short and self.prover.prove((self.ratio > 1).iff(read_formula(short, self.region.axes))):
                     return fields | {"condition": short}
-        return fields | {"condition": boundaries.long_condition(self.lineup, self.region)}
+        return fields | {"condition": boundary.written_out()}
 
     def _is_inside(self, value: float) -> bool:
         near = Fraction(value).limit_denominator(10**6)
         return is_at(conjunction(self.region.given), point_at((near, near)), True)
 
 
-def _ratio_at(lineup: Lineup, region: Region) -> Exact:
-    """Rational where β is whole, or where the sequence speaker's ratio has an exact root."""
-    if lineup.speaker == "sequence":
-        base = (
-            replace(lineup, beta=Fraction(1)).ratio(*(Exact.of(x.data) for x in region.axes.values())).value
-        )
-        top, bottom = lineup.beta.as_integer_ratio()
-        if (
-            bottom <= base.height_bits()
-            and (root := fmpq(base.p.root(bottom), base.q.root(bottom))) ** bottom == base
-        ):
-            return Exact(root**top)
-    ratio: Exact = value_at(lineup.ratio(*region.axes.values()), {})
+def _exact_ratio(lineup: Lineup, point: Point) -> Exact:
+    """Rational where the point is and β is whole, and otherwise a ball that encloses the ratio."""
+    with ctx.workprec(PRECISION):
+        ratio: Exact = lineup.ratio(value_at(point["s"], {}), value_at(point["c"], {}))
     return ratio
+
+
+def _ratio_to_print(lineup: Lineup, point: Point) -> Exact:
+    """The sequence speaker's is rational too where its value at β = 1 has an exact root."""
+    if lineup.speaker == "sequence":
+        base = _exact_ratio(replace(lineup, beta=Fraction(1)), point).value
+        top, bottom = lineup.beta.as_integer_ratio()
+        if bottom <= base.height_bits():
+            root = fmpq(base.p.root(bottom), base.q.root(bottom))
+            if root**bottom == base:
+                return Exact(root**top)
+    return _exact_ratio(lineup, point)
 
 
 def _as_json(number: Exact) -> str | float | None:
