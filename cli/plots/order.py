@@ -1,6 +1,7 @@
 """Adjective order in pictures: phase diagrams beside their scenes, and a fit against people's ratings."""
 
 import math
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -24,12 +25,14 @@ from .figure import figure, literal
 
 MAX_PANELS = 12
 MAX_DRAWN = 16
+ROW = 1.3  # the height of an object and its label, where its width is 1
 SIZE_FIRST, COLOR_FIRST, TIE, INK = "#f3c18b", "#a9cfe8", "#e2e2e2", "#222222"
 ORDERS = {"color-first": COLOR_FIRST, "tie": TIE, "size-first": SIZE_FIRST}
 RADII = dict.fromkeys(["big", "large", "huge", "tall"], 1.0) | dict.fromkeys(
     ["small", "little", "tiny", "short"], 0.5
 )
 OTHER_RADIUS = 0.75
+HEX = re.compile("#[0-9a-f]{6}")
 ROUND_RATIOS = (
     (1.001, 1.002, 1.005, 1.01, 1.02, 1.05, 1.1, 1.25, 1.5, 2, 4, 10, 100),
     (0.999, 0.998, 0.995, 0.99, 0.98, 0.95, 0.9, 0.8, 0.67, 0.5, 0.25, 0.1, 0.01),
@@ -57,7 +60,9 @@ def phase_diagram(
     columns = 1 if len(shown) < 3 else 2
     rows = math.ceil(len(shown) / columns)
     drawing = figure(7.6 * columns, 4.7 * rows)
-    for each, panel in zip(shown, drawing.subfigures(rows, columns, squeeze=False).flat, strict=False):
+    for each, panel in zip(
+        shown, drawing.subfigures(rows, columns, squeeze=False, hspace=0.05).flat, strict=False
+    ):
         picture, diagram = panel.subplots(1, 2, width_ratios=[0.8, 1])
         beta = question.parameters["beta"]
         panel.suptitle(
@@ -174,8 +179,8 @@ def _draw_scene(axes: Axes, shown: Scene) -> None:
     down = math.ceil(len(cells) / across)
     colors = list(dict.fromkeys(thing.color for thing, _ in cells))
     for place, (thing, count) in enumerate(cells):
-        x, y = place % across, 1.2 * (place // across)
-        fill = CSS4_COLORS.get(thing.color.replace(" ", ""))
+        x, y = place % across, ROW * (place // across)
+        fill = thing.color if HEX.fullmatch(thing.color) else CSS4_COLORS.get(thing.color.replace(" ", ""))
         # A color word that is not English gets a pattern, since any hue could be the wrong one.
         pattern = (
             None
@@ -202,13 +207,13 @@ def _draw_scene(axes: Axes, shown: Scene) -> None:
             va="top",
             fontsize=11.5 - 1.2 * across,
         )
-    axes.add_patch(Rectangle((-0.48, -0.45), 0.96, 1.15, fill=False, edgecolor=INK, linestyle="--"))
+    axes.add_patch(Rectangle((-0.48, -0.45), 0.96, ROW - 0.04, fill=False, edgecolor=INK, linestyle="--"))
     axes.text(0, -0.49, "target", ha="center", va="bottom", fontsize=9, style="italic")
     if hidden:
         axes.text(
-            (across - 1) / 2, 1.2 * down - 0.3, f"and {hidden:,} more", ha="center", va="top", fontsize=9
+            (across - 1) / 2, ROW * down - 0.3, f"and {hidden:,} more", ha="center", va="top", fontsize=9
         )
-    axes.set(xlim=(-0.55, across - 0.45), ylim=(1.2 * down - 0.3, -0.7), aspect="equal")
+    axes.set(xlim=(-0.55, across - 0.45), ylim=(ROW * down - 0.3, -0.7), aspect="equal")
     axes.set_axis_off()
 
 

@@ -86,16 +86,13 @@ def read_table(path: Path, required: Sequence[str], aliases: Mapping[str, str] |
 
     Column names come back in lower case with `_` for spaces, and with each alias under its own name.
     """
-    text = unicodedata.normalize("NFC", read_text(path))
+    text = unicodedata.normalize("NFC", read_text(path)).replace("\0", "")  # as fixed-width exports pad
     separator, header_line, names = _find_header(path, text, required, aliases or {})
     body = [(line, cells) for line, cells in _rows(path, text, separator) if line > header_line]
     if not body:
         raise InputError(f"{path} has a header and no rows.", "Add the rows below the header.")
-    # R's write.table numbers each row and gives that column no name.
-    if all(len(cells) == len(names) + 1 for _, cells in body) and any(cells[-1] for _, cells in body):
-        row_names = {cells[0] for _, cells in body}
-        if len(row_names) == len(body) and all(name.isdigit() for name in row_names):
-            names = ["", *names]
+    if _has_row_names([cells for _, cells in body], len(names), separator):
+        names = ["", *names]
     width = max(i for i, name in enumerate(names) if name) + 1
     for line, cells in body:
         if any(cells[len(names) :]):
@@ -106,6 +103,17 @@ def read_table(path: Path, required: Sequence[str], aliases: Mapping[str, str] |
         cells += [""] * (width - len(cells))
     columns = {name: [cells[i] for _, cells in body] for i, name in enumerate(names) if name}
     return Table(path, columns, [line for line, _ in body])
+
+
+def _has_row_names(rows: list[list[str]], width: int, separator: str) -> bool:
+    """R's write.table numbers each row and gives that column no name."""
+    if any(len(cells) != width + 1 for cells in rows) or not any(cells[-1] for cells in rows):
+        return False
+    first = [cells[0] for cells in rows]
+    if separator == "," and all(cells[1].isdigit() for cells in rows):
+        # These could be the two halves of a decimal comma.
+        return first == [str(k + 1) for k in range(len(rows))]
+    return len(set(first)) == len(rows) and all(name.isdigit() for name in first)
 
 
 def _find_header(

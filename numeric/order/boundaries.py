@@ -4,29 +4,21 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from operator import add
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly
 
-from ...proofs.kernel.algebra import Algebra
 from ...proofs.kernel.quotients import Polynomial, Quotient
-from ...proofs.kernel.terms import Term
+from ...theory.incremental_rsa import prefix_meaning
+from ...theory.numbers import sum_over
 from .lineups import TARGET, Lineup
 from .questions import AXES
 from .regions import Place, Region
 
 RING = fmpq_mpoly_ctx.get(tuple(AXES), "lex")
 SHORT = 100  # characters
-
-
-def in_lowest_terms(*terms: Term) -> list[Quotient]:
-    """Rational functions of s and c."""
-    algebra = Algebra.of([*AXES.values(), *terms])
-    onto = [*RING.gens(), *[RING.constant(0)] * (algebra.ring.nvars() - len(AXES))]
-    quotients = map(algebra.quotient, terms)
-    return [Quotient(q.top.compose(*onto), q.bottom.compose(*onto)) for q in quotients]
 
 
 class Boundary:
@@ -37,12 +29,19 @@ class Boundary:
     """
 
     def __init__(self, lineup: Lineup, region: Region) -> None:
-        context, self.beta = lineup.context(*region.axes.values()), lineup.beta
+        s, c = (
+            RING.constant(fmpq(*x.data.as_integer_ratio())) if x.op == "const" else generator
+            for x, generator in zip(region.axes.values(), RING.gens(), strict=True)
+        )
+        context, self.beta = lineup.context(s, c), lineup.beta
         following = context.vocabulary if lineup.speaker == "stepwise" else []
-        self.sides = [
-            in_lowest_terms(context.L0(first), *(context.L0(first, word) for word in following))
-            for first in TARGET
-        ]
+
+        def L0(*words: str) -> Quotient:
+            """The listener, as polynomials cannot be divided."""
+            weight = partial(prefix_meaning, context.lexicon, words)
+            return Quotient.of(weight(TARGET)) * Quotient.of(sum_over(context.alike(words), weight)) ** -1
+
+        self.sides = [[L0(first), *(L0(first, word) for word in following)] for first in TARGET]
 
     def written_out(self) -> str:
         power = f"**{self.beta}" if self.beta.denominator == 1 else f"**({self.beta})"

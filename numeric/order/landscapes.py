@@ -1,13 +1,13 @@
 """The ordering ratio on a grid, in floating point, for a picture. It proves nothing."""
 
-from fractions import Fraction
+from functools import reduce
 from typing import Any, NamedTuple
 
 import mpmath
 import numpy as np
+import scipy
 
-from ...proofs.kernel.exact import Exact, evaluate
-from ...proofs.kernel.terms import conjunction
+from ...proofs.kernel.terms import SIGNS, conjunction, operate, walk
 from .lineups import Lineup
 from .paper import Viewing
 from .perception import Floats
@@ -17,6 +17,8 @@ from .scenes import Scene
 STEPS = 120
 ROUNDING = 1e-12
 EXTREME = 700  # the log of the largest ratio that is drawn
+LARGEST = 1e300
+FUNCTIONS: dict[str, Any] = {"exp": np.exp, "log": np.log, "sqrt": np.sqrt, "max": np.maximum}
 
 
 class Landscape(NamedTuple):
@@ -49,10 +51,23 @@ def _over_noise(scene: Scene, question: Question) -> tuple[dict[str, Floats], Fl
 
 
 def _inside(question: Question, across: Floats, up: Floats) -> Any:
+    """An equation holds in the cells that its curve passes through, so that the curve can be seen."""
     region = conjunction(question.conditions(AXES))
-    xs, ys = ([Exact.of(Fraction(value)) for value in values] for values in (across, up))
-
-    def holds(**point: Exact) -> bool:
-        return bool(evaluate(region, lambda name, _: point[name], lambda _: False, {}).surely(True))
-
-    return np.array([[not question.given or holds(s=x, c=y) for x in xs] for y in ys])
+    s, c = np.meshgrid(across, up)
+    values: dict[Any, Any] = {AXES["s"]: s, AXES["c"]: c}
+    for node in walk(region, skip=values):
+        args = [values[arg] for arg in node.args]
+        if node.op == "==":
+            gap = args[0] - args[1]
+            values[node] = scipy.ndimage.minimum_filter(gap, 3) * scipy.ndimage.maximum_filter(gap, 3) <= 0
+        elif node.op in SIGNS:
+            values[node] = np.isin(np.sign(args[0] - args[1]), list(SIGNS[node.op]))
+        elif node.op in ("and", "or"):
+            join = np.logical_and if node.op == "and" else np.logical_or
+            values[node] = reduce(join, args, np.full(s.shape, node.op == "and"))
+        elif node.op == "const":
+            values[node] = np.full(s.shape, float(min(max(node.data, -LARGEST), LARGEST)))
+        else:
+            with np.errstate(all="ignore"):  # a condition before this one may rule the point out
+                values[node] = FUNCTIONS[node.op](*args) if node.op in FUNCTIONS else operate(node, args)
+    return values[region]

@@ -1,6 +1,6 @@
 """A scene as the sequence and stepwise speakers see it: so many objects for each pair of words."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -25,7 +25,7 @@ TARGET = Sticker(*BIG_BLUE_STICKER[:2])
 
 
 @dataclass(frozen=True)
-class _Grouped(Context):
+class Grouped(Context):
     """The same listener at less cost: objects that a prefix cannot tell apart count as one kind."""
 
     beliefs: dict[tuple[Word, ...], Number] = field(default_factory=dict)
@@ -33,11 +33,15 @@ class _Grouped(Context):
     def L0(self, *words: Word) -> Number:
         heard = tuple(sorted(words))  # by `listener_order_independent`
         if heard not in self.beliefs:
-            alike = Counter[Sticker]()
-            for (size, color), count in self.objects.items():
-                alike[Sticker(size * (size in heard), color * (color in heard))] += count
-            self.beliefs[heard] = listener(self.lexicon, alike, heard)(self.target)
+            self.beliefs[heard] = listener(self.lexicon, self.alike(heard), heard)(self.target)
         return self.beliefs[heard]
+
+    def alike(self, heard: tuple[Word, ...]) -> Counter[Sticker]:
+        """The objects, with a blank for each word of theirs that was not heard."""
+        counts: dict[tuple[str, str], int] = defaultdict(int)
+        for (size, color), count in self.objects.items():
+            counts[size if size in heard else "", color if color in heard else ""] += count
+        return Counter({Sticker(*kind): count for kind, count in counts.items()})
 
 
 @dataclass(frozen=True)
@@ -78,7 +82,7 @@ class Lineup:
         """A whole β must be an int, for its powers to stay polynomials."""
         return int(self.beta) if self.beta.denominator == 1 else self.beta
 
-    def context(self, s: Number, c: Number) -> Context:
+    def context(self, s: Number, c: Number) -> Grouped:
         def distinct(words: Iterable[str]) -> list[str]:
             return list(dict.fromkeys(words))
 
@@ -86,7 +90,7 @@ class Lineup:
         # A word that is true of nothing changes no belief, so it is all one whether it is a size or a color.
         colors = distinct(color for _, color in stickers) + [f"unused {k}" for k in range(self.unused_words)]
         plain = sticker_context(stickers, s, c, TARGET, distinct(size for size, _ in stickers), colors)
-        return _Grouped(**vars(plain))
+        return Grouped(**vars(plain))
 
     def ratio(self, s: Number, c: Number, beta: Number = None) -> Number:
         """The ordering ratio. `beta` gives β in another arithmetic."""

@@ -13,10 +13,10 @@ from ...proofs.errors import InputError
 from ...proofs.isolated import Stopped, run_isolated
 from ...proofs.kernel.exact import Point
 from ...proofs.kernel.rules import Claim, is_at
-from ...proofs.kernel.terms import TRUE, Formula, Term, conjunction, constant, walk
+from ...proofs.kernel.terms import TRUE, Formula, Term, conjunction, constant, walk, within
 from ...proofs.notation import exact_text
 from ...proofs.search.verdicts import decide
-from .questions import Question
+from .questions import RELIABILITY, Question
 
 Place = tuple[Fraction, Fraction]  # s and c
 
@@ -38,8 +38,18 @@ class Region:
         return np.array(self.places, dtype=float).reshape(-1, 2).T.astype(np.longdouble)
 
     @property
+    def points(self) -> list[Point]:
+        """A few places, as the kernel takes them."""
+        return [point_at(place) for place in self.places[:2]]
+
+    @property
     def variables(self) -> list[Term]:
         return [axis for axis in self.axes.values() if axis.op == "var"]
+
+    def holds(self, point: Point) -> bool:
+        """Whether a completed point is surely in the region. A solver may suggest one outside the square."""
+        bounds = [bound for name in self.axes for bound in within(point[name], RELIABILITY)]
+        return is_at(conjunction([*bounds, *self.given]), point, True)
 
     def completed(self, point: Point) -> Point:
         """With the values that are set, and with some value for a variable that the point leaves free."""
@@ -79,10 +89,8 @@ def region_of(question: Question, seconds: float) -> Region:
                 f"The condition {conditions} is undefined at a point of the region{at}: {found.reason}.",
                 "Put a condition before it that rules the point out.",
             )
-        whole, deadline = conjunction(given), time.monotonic() + seconds / 4
-        inside = [
-            (s, c) for s, c in grid if time.monotonic() < deadline and is_at(whole, point_at((s, c)), True)
-        ]
+        deadline = time.monotonic() + seconds / 4
+        inside = [place for place in grid if time.monotonic() < deadline and region.holds(point_at(place))]
         witness = rational_place(region.completed(found.point)) if found.verdict == "proved" else None
         return [[str(s), str(c)] for s, c in inside + ([witness] if witness else [])]
 

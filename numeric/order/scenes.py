@@ -9,14 +9,19 @@ from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any
 
+from numpy import ndarray
+
 from ...proofs.errors import InputError
-from ...theory.incremental_rsa import Sticker
+from ...theory.incremental_rsa import SIZES, Sticker
 from ...theory.perceptual_rsa import Thing, size_words
 
-MAX_KINDS = 1_000  # of object, in one scene
+MAX_KINDS = 10_000  # of object, in one scene
 MAX_WORD_LENGTH = 200
 # Read as a word, "3 cm" would silently escape the threshold.
 STARTS_LIKE_NUMBER = re.compile(r"\s*[+−-]?[.,]?\d")
+INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+# A mark for a missing value, a spreadsheet's error, or a control character.
+NO_WORD = re.compile(r"^[-–—?*_]+$|^#.*[!?]$|[\x00-\x1f]")
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,11 @@ def scene(
         return InputError(f"Scene {name!r}, {where(index)}: {cause}", hint)
 
     for index, pair in enumerate(objects):
-        if not isinstance(pair, tuple | list) or len(pair) != 2 or not isinstance(pair[0], str | Real):
+        if (
+            not isinstance(pair, tuple | list | ndarray)
+            or len(pair) != 2
+            or not isinstance(pair[0], str | Real)
+        ):
             raise refuse(
                 index, f"{pair!r} is not a size and a color.", 'Write ("big", "blue") or (7, "blue").'
             )
@@ -73,14 +82,17 @@ def scene(
             "Round its sizes or, if these are several scenes, name each in a column `scene`.",
         )
     made = Scene(str(name), kinds, things[target])
-    sizes = {thing.size for thing in kinds} if not made.has_numbers else {"big", "small"}
+    in_words = [thing for thing in kinds if isinstance(thing.size, str)]
+    if 0 < len(in_words) < len(kinds):
+        in_numbers = [thing for thing in kinds if not isinstance(thing.size, str)]
+        odd, usual = (group[0] for group in sorted((in_words, in_numbers), key=len))
+        raise refuse(
+            things.index(odd),
+            f"the size is {_shown(odd.size)}, and another is {_shown(usual.size)}.",
+            "Give one scene's sizes all as words, or all as numbers.",
+        )
+    sizes = SIZES if made.has_numbers else {thing.size for thing in kinds}
     for thing in kinds:
-        if isinstance(thing.size, str) == made.has_numbers:
-            raise refuse(
-                things.index(thing),
-                f"the size is {thing.size}, and the target's is {made.target.size}.",
-                "Give one scene's sizes all as words, or all as numbers.",
-            )
         if thing.color in sizes:
             raise refuse(
                 things.index(thing),
@@ -90,6 +102,10 @@ def scene(
     return made
 
 
+def _shown(size: str | Fraction) -> str:
+    return f"the word {size!r}" if isinstance(size, str) else "a number"
+
+
 def _size(size: Any) -> str | Fraction:
     is_word = isinstance(size, str) and not STARTS_LIKE_NUMBER.match(size)
     return spelled(size, "`size`") if is_word else exact(size, "`size`")
@@ -97,9 +113,14 @@ def _size(size: Any) -> str | Fraction:
 
 def spelled(word: Any, what: str) -> str:
     """A word in the one spelling by which it is compared."""
-    if not isinstance(word, str) or not 0 < len(word.strip()) <= MAX_WORD_LENGTH:
-        raise InputError(f"{what} is {word!r:.40}.", f"Give a word of 1 to {MAX_WORD_LENGTH} characters.")
-    return " ".join(unicodedata.normalize("NFC", word.casefold()).split())
+    text = unicodedata.normalize("NFKC", word).casefold() if isinstance(word, str) else ""
+    # A stray full stop or an invisible character would silently make a second word.
+    plain = " ".join(INVISIBLE.sub("", text).split()).rstrip(".,; ")
+    if not 0 < len(plain) <= MAX_WORD_LENGTH or NO_WORD.search(plain):
+        raise InputError(
+            f"{what} is {word!r:.40}, not a word.", f"Give a word of 1 to {MAX_WORD_LENGTH} characters."
+        )
+    return plain
 
 
 def exact(number: Any, what: str) -> Fraction:

@@ -18,9 +18,9 @@ from ...proofs.kernel import rules
 from ...proofs.kernel.algebra import TooLarge, fraction
 from ...proofs.kernel.bernstein import Side, region
 from ...proofs.kernel.exact import Point, value_at
-from ...proofs.kernel.rules import Claim, Proof
-from ...proofs.kernel.terms import ONE, TRUE, Formula, Term, conjunction, conjuncts, constant, formula
-from ...proofs.search.positivity import certify, large_factors
+from ...proofs.kernel.rules import Claim, Context, Proof, Step
+from ...proofs.kernel.terms import FALSE, ONE, TRUE, Formula, Term, conjunction, conjuncts, constant, formula
+from ...proofs.search.positivity import certify, charts, large_factors
 from ...proofs.search.steps import Search
 from ...proofs.search.verdicts import decide
 
@@ -34,6 +34,7 @@ INSET = Fraction(1, 1000)
 class Prover:
     variables: Sequence[Term]
     given: tuple[Formula, ...]
+    points: Sequence[Point]  # some that meet the conditions
     deadline: float
     # Told of points where the conclusion may be false. It may raise, to end the search.
     on_doubt: Callable[[Point], None] = lambda point: None
@@ -45,24 +46,31 @@ class Prover:
                 for tiles, budget in self._tilings():
                     if proofs := self._on_tiles(conclusion, factors, tiles, budget):
                         return proofs
-        return self._at_large(Claim(self.given, conclusion))
+        return self._everywhere(conclusion)
 
     def _tilings(self) -> Iterator[tuple[list[Tile], int]]:
         """Coarsest first, since each tile costs a proof, and each with the number of tiles it may grow to."""
-        yield [[_side(x, HALF, ONE) for x in self.variables]], 1 if len(self.variables) == 2 else MAX_TILES
-        if len(self.variables) == 2:
-            both_ways = [self.variables, self.variables[::-1]]
-            yield [[_side(x, HALF, ONE), _side(y, HALF, x)] for x, y in both_ways], 2
-            finer = [
-                tile
-                for x, y in both_ways
-                for tile in (
-                    [_side(x, HALF, THREE_QUARTERS), _side(y, HALF, x)],
-                    [_side(y, THREE_QUARTERS, ONE), _side(x, y, ONE)],
-                    [_side(x, THREE_QUARTERS, ONE), _side(y, HALF, THREE_QUARTERS)],
-                )
-            ]
-            yield finer, MAX_TILES
+        # The conditions' own bounds. An upper one that follows the other variable may stretch the corner.
+        fitted = sorted(charts(self.variables, self.given), key=lambda tile: tile[-1].high.op == "const")
+        boxes = [tile for tile in fitted if tile[-1].low.op == tile[-1].high.op == "const"]
+        if len(self.variables) == 1:
+            yield boxes[:1], MAX_TILES
+            return
+        yield fitted[:1], 1
+        both_ways = [self.variables, self.variables[::-1]]
+        yield [[_side(x, HALF, ONE), _side(y, HALF, x)] for x, y in both_ways], 2
+        if boxes and any(side.low.data > HALF.data for side in boxes[0]):
+            yield boxes[:1], MAX_TILES
+        finer = [
+            tile
+            for x, y in both_ways
+            for tile in (
+                [_side(x, HALF, THREE_QUARTERS), _side(y, HALF, x)],
+                [_side(y, THREE_QUARTERS, ONE), _side(x, y, ONE)],
+                [_side(x, THREE_QUARTERS, ONE), _side(y, HALF, THREE_QUARTERS)],
+            )
+        ]
+        yield finer, MAX_TILES
 
     def _on_tiles(
         self, conclusion: Formula, factors: list[Term], tiles: list[Tile], budget: int
@@ -84,23 +92,28 @@ class Prover:
         if waiting or not done:
             return []
         cover = formula("or", tuple(region(tile) for tile, _, _ in done))
-        proofs = [self._at_large(Claim(self.given, cover))]
+        proofs = [self._everywhere(cover)]
         proofs += [self._on_tile(conclusion, *found) for found in done if proofs[0]]
         return [proof for (proof,) in proofs] if all(proofs) else []
 
     def _on_tile(self, conclusion: Formula, tile: Tile, point: Point, certificates: list[Any]) -> list[Proof]:
         claim = Claim((*self.given, *conjuncts(region(tile))), conclusion)
-        *definedness, _ = rules.obligations(claim)
-        steps = [Search(self.deadline).find(context, goal) or {} for context, goal in definedness]
-        last = {"rule": "positivity", "polynomials": certificates, "chart": tile}
-        try:
-            return [
-                rules.prove(
-                    claim, point, [*steps, last | {"inside": {"rule": "ranges"}, "then": {"rule": "z3"}}]
-                )
-            ]
-        except rules.Refused:
-            return self._at_large(claim)
+        step = {"rule": "positivity", "polynomials": certificates, "chart": tile}
+        last = step | {"inside": {"rule": "ranges"}, "then": {"rule": "z3"}}
+        return self._directly(claim, point, last) or self._at_large(claim)
+
+    def _everywhere(self, conclusion: Formula) -> list[Proof]:
+        claim = Claim(self.given, conclusion)
+        return (self._directly(claim, self.points[0]) if self.points else []) or self._at_large(claim)
+
+    def _directly(self, claim: Claim, point: Point, last: Step | None = None) -> list[Proof]:
+        """With no hunt for a counterexample, which costs more than most of these proofs."""
+        search = Search(self.deadline, on_model=self.on_doubt)
+        *definedness, conclusion = rules.obligations(claim)
+        steps = [*(search.find(*obligation) for obligation in definedness), last or search.find(*conclusion)]
+        with suppress(rules.Refused):
+            return [rules.prove(claim, point, [step or {} for step in steps])]
+        return []
 
     def _at_large(self, claim: Claim) -> list[Proof]:
         decision = decide(claim, self.deadline - time.monotonic())
@@ -110,11 +123,14 @@ class Prover:
 
     def _point_in(self, tile: Tile) -> Point | None:
         """A point of the region, strictly inside the tile. The cover's proof checks each tile passed over."""
-        middle = _point(tile, [HALF.data] * len(tile))
-        if rules.is_at(conjunction(self.given), middle, True):
-            return middle
         interior = region([side._replace(open_low=True, open_high=True) for side in tile])
-        decision = decide(Claim((*self.given, interior), TRUE), self.deadline - time.monotonic())
+        hypotheses = (*self.given, interior)
+        for point in _point(tile, [HALF.data] * len(tile)), *self.points:
+            if rules.is_at(conjunction(hypotheses), point, True):
+                return point
+        if Search(self.deadline).find(Context().assuming(*hypotheses), FALSE):
+            return None
+        decision = decide(Claim(hypotheses, TRUE), self.deadline - time.monotonic())
         return decision.point if decision.proof else None
 
 
@@ -132,9 +148,10 @@ def _point(tile: Tile, shares: Sequence[Fraction]) -> Point:
 
 
 def _halves(tile: Tile, axis: int) -> list[Tile]:
-    x, low, high, *_ = tile[axis]
-    middle = (low + high) / 2
-    return [[*tile[:axis], _side(x, *ends), *tile[axis + 1 :]] for ends in [(low, middle), (middle, high)]]
+    side = tile[axis]
+    middle = (side.low + side.high) / 2
+    halves = side._replace(high=middle, open_high=False), side._replace(low=middle, open_low=False)
+    return [[*tile[:axis], half, *tile[axis + 1 :]] for half in halves]
 
 
 def _certificates(factors: list[Term], tile: Tile) -> list[Any]:

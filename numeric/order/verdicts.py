@@ -14,7 +14,7 @@ from ...proofs.claims import read_formula
 from ...proofs.kernel.algebra import TooLarge
 from ...proofs.kernel.exact import PRECISION, Exact, Point, value_at
 from ...proofs.kernel.rules import is_at
-from ...proofs.kernel.terms import Term, conjunction, lift
+from ...proofs.kernel.terms import Formula, Term, lift
 from . import boundaries
 from .lineups import Lineup
 from .regions import Place, Region, point_at, rational_place
@@ -24,11 +24,16 @@ OUTCOMES = {1: "size-first", -1: "color-first", 0: "tie"}  # by the sign of rati
 CLEAR = 1e-13  # a gap that rounding is unlikely to explain
 MAX_FACTORED_BETA = 3
 ROUND_PLACES = 16
+SHARE_FOR_SHORT_CONDITION = 1 / 4  # of the time left
 SECONDS_FOR_REAL_POWERS = 1.0  # more has never helped
 
 
 class _Mixed(Exception):
     """Two points differ."""
+
+
+class _WrongGuess(Exception):
+    """A short condition fails at some point."""
 
 
 def settle(lineup: Lineup, region: Region, seconds: float) -> dict[str, Any]:
@@ -47,7 +52,7 @@ class _Inquiry:
         self.lineup, self.region = lineup, region
         self.polynomial = lineup.beta.denominator == 1
         allowed = seconds if self.polynomial else min(seconds, SECONDS_FOR_REAL_POWERS)
-        self.prover = Prover(region.variables, region.given, time.monotonic() + allowed)
+        self.prover = Prover(region.variables, region.given, region.points, time.monotonic() + allowed)
         self.seen: dict[int, Place] = {}
         self.signs: set[int] = set()  # at any point, rational or not
 
@@ -87,7 +92,7 @@ class _Inquiry:
 
     def _look_at(self, point: Point) -> None:
         point = self.region.completed(point)
-        if is_at(conjunction(self.region.given), point, True):
+        if self.region.holds(point):
             sign, *doubt = (_exact_ratio(self.lineup, point) - 1).signs()
             if not doubt:
                 self.signs.add(sign)
@@ -99,7 +104,7 @@ class _Inquiry:
     def _boundary(self) -> dict[str, Any]:
         fields: dict[str, Any] = {}
         boundary = boundaries.Boundary(self.lineup, self.region)
-        with suppress(TooLarge):
+        with suppress(TooLarge, _WrongGuess):
             if self.polynomial and self.lineup.beta <= MAX_FACTORED_BETA:
                 gap = boundary.gap()
                 if len(self.region.variables) == 1:
@@ -107,17 +112,32 @@ class _Inquiry:
                 short = boundaries.short_condition(
                     gap, [*self.seen.values(), *self.region.places[:ROUND_PLACES]]
                 )
-                if short and self.prover.prove((self.ratio > 1).iff(read_formula(short, self.region.axes))):
+                if short and self._is_size_first_exactly_where(read_formula(short, self.region.axes)):
                     return fields | {"condition": short}
         return fields | {"condition": boundary.written_out()}
 
+    def _is_size_first_exactly_where(self, condition: Formula) -> bool:
+        guess = (self.ratio > 1).iff(condition)
+
+        def test(point: Point) -> None:
+            point = self.region.completed(point)
+            if self.region.holds(point) and is_at(guess, point, False):
+                raise _WrongGuess
+
+        # The verdict is already known, and must not be lost to a time-out for the sake of a shorter text.
+        now = time.monotonic()
+        deadline = now + (self.prover.deadline - now) * SHARE_FOR_SHORT_CONDITION
+        return bool(replace(self.prover, deadline=deadline, on_doubt=test).prove(guess))
+
     def _is_inside(self, value: float) -> bool:
         near = Fraction(value).limit_denominator(10**6)
-        return is_at(conjunction(self.region.given), point_at((near, near)), True)
+        return self.region.holds(point_at((near, near)))
 
 
 def _exact_ratio(lineup: Lineup, point: Point) -> Exact:
     """Rational where the point is and β is whole, and otherwise a ball that encloses the ratio."""
+    if (place := rational_place(point)) and lineup.beta.denominator == 1:
+        return Exact(lineup.ratio(*(fmpq(*value.as_integer_ratio()) for value in place)))
     with ctx.workprec(PRECISION):
         ratio: Exact = lineup.ratio(value_at(point["s"], {}), value_at(point["c"], {}))
     return ratio
