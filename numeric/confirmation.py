@@ -7,13 +7,13 @@ import random
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 from flint import ctx
 
 from ..proofs.kernel.exact import PRECISION, Exact, Point, Truth, call_name, items_of
-from ..proofs.kernel.lists import AnyList, Stretch
+from ..proofs.lists import AnyList, Stretch
 from ..proofs.kernel.ranges import Domain
 from ..proofs.search.points import RandomPoint
 from ..proofs.statements import FunctionInto, Kind, Theorem, all_of
@@ -33,10 +33,10 @@ class Confirmation:
 class _Drawn(Stretch):
     """A list's items at a point. Even an empty one sums to an exact number, where Python would give an int."""
 
-    point: Any = None
+    items: Any = None  # from whether the list is reordered, to its items
 
     def fold(self, step: Callable[[Any, Any], Any], start: Any) -> Any:
-        return reduce(step, map(self.view, items_of(self.name, self.reordered, self.point)), Exact.of(start))
+        return reduce(step, map(self.view, self.items(self.reordered)), Exact.of(start))
 
 
 def confirm(theorem: Theorem, witnesses: dict[str, Point], seed: int = 0) -> Confirmation:
@@ -57,8 +57,9 @@ def confirm(theorem: Theorem, witnesses: dict[str, Point], seed: int = 0) -> Con
             for label, part in theorem.parts(
                 {name: _value(name, kind, point) for name, kind in kinds.items()}
             ).items():
-                if Truth.of(all_of(True, *part.hypotheses)).surely(True):
-                    outcomes = Truth.of(part.conclusion).outcomes
+                met = Truth.of(all_of(True, *part.hypotheses))
+                if met.surely(True) or met.surely(None):
+                    outcomes = (met & part.conclusion).outcomes
                     if True not in outcomes:
                         return Confirmation(hits[label], {k: str(v) for k, v in point.values.items()}, label)
                     hits[label] += None not in outcomes
@@ -69,5 +70,6 @@ def _value(name: str, kind: Kind, point: RandomPoint) -> Any:
     if isinstance(kind, Domain):
         return point(name, kind)
     if isinstance(kind, FunctionInto):
-        return lambda *arguments: point(call_name(name, [Exact.of(x) for x in arguments]), kind.domain)
-    return AnyList(_Drawn(name, point=point))
+        # Exact numbers are hashed by identity, so the cache only spares naming the same call again.
+        return cache(lambda *arguments: point(call_name(name, [Exact.of(x) for x in arguments]), kind.domain))
+    return AnyList(_Drawn(name, items=cache(lambda reordered: items_of(name, reordered, point))))

@@ -13,10 +13,11 @@ from ..proofs.claims import read_claim
 from ..proofs.errors import InputError
 from ..proofs.isolated import Stopped, run_isolated
 from ..proofs.kernel.exact import Point
+from ..proofs.kernel.rules import Proof
 from ..proofs.notation import exact_text
-from ..proofs.search.verdicts import decide
+from ..proofs.search.verdicts import Decision, decide
 from ..proofs.statements import Theorem
-from ..proofs.theorem_proofs import VERDICTS, blaming, decide_theorem, method
+from ..proofs.theorem_proofs import VERDICTS, blaming, decide_theorem, method, sympy_opinions
 from ..proofs.theorems import THEOREMS, theorems_in
 from .confirmation import confirm
 from .user_code import load_file
@@ -99,7 +100,8 @@ def _scope(theorem: Theorem) -> str:
 
 
 def _prove(theorem: Theorem, seconds: float, seed: int, certify: bool) -> dict[str, Any]:
-    decisions = decide_theorem(theorem, seconds)
+    decided = decide_theorem(theorem, seconds)
+    decisions = decided[theorem]
     label, worst = min(decisions.items(), key=lambda part: VERDICTS.index(part[1].verdict))
     result = TheoremResult(theorem.name, worst.verdict, _scope(theorem))
     if worst.verdict != "proved":
@@ -110,7 +112,8 @@ def _prove(theorem: Theorem, seconds: float, seed: int, certify: bool) -> dict[s
         return asdict(result)
     with blaming(theorem):
         sampled = confirm(theorem, {label: decision.point for label, decision in decisions.items()}, seed)
-    result.samples = sampled.samples
+    result.samples, proofs = sampled.samples, _proofs(decisions)
+    opinions = sympy_opinions(proofs)
     if sampled.disagreement is not None:
         result.verdict, result.witness = "unknown", sampled.disagreement
         result.reason = f"{sampled.part}: " * bool(sampled.part) + (
@@ -118,17 +121,20 @@ def _prove(theorem: Theorem, seconds: float, seed: int, certify: bool) -> dict[s
         )
     elif not sampled.samples:
         result.verdict, result.reason = "unknown", "it has a proof, but no sample could confirm it"
+    elif False in opinions:
+        result.verdict, result.reason = "unknown", "SymPy disagrees with an identity in the proof"
     else:
-        proofs = [decision.proof for decision in decisions.values() if decision.proof]
-        result.method, result.axioms = (
-            method(proofs),
-            sorted({a for proof in proofs for a in proof.trail.axioms}),
-        )
-        if certify:
-            problems = dict.fromkeys(text for proof in proofs for text in proof.trail.solver_problems)
-            result.certificate = {f"{theorem.name}.{k + 1}.smt2": text for k, text in enumerate(problems)}
-            result.certificate[f"{theorem.name}.json"] = certificates.encode(theorem, decisions)
+        result.method = method(proofs, with_sympy=True in opinions)
+        result.axioms = sorted({axiom for proof in proofs for axiom in proof.trail.axioms})
+        for each, parts in decided.items() if certify else ():
+            problems = dict.fromkeys(text for proof in _proofs(parts) for text in proof.trail.solver_problems)
+            result.certificate |= {f"{each.name}.{k + 1}.smt2": text for k, text in enumerate(problems)}
+            result.certificate[f"{each.name}.json"] = certificates.encode(each, parts)
     return asdict(result)
+
+
+def _proofs(decisions: dict[str, Decision]) -> list[Proof]:
+    return [decision.proof for decision in decisions.values() if decision.proof]
 
 
 def claim(statement: str, given: Sequence[str] = (), *, seconds: float = CLAIM_SECONDS) -> ClaimResult:

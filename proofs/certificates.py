@@ -54,7 +54,13 @@ def encode(theorem: Theorem, decisions: Mapping[str, Decision]) -> str:
 
 def verify(theorem: Theorem, text_of: Callable[[Theorem], str]) -> list[Proof]:
     """The kernel's proofs of each part from the stored evidence, or Refused."""
-    lemmas = [proof for lemma in theorem.uses for proof in verify(lemma, text_of)]
+    lemmas: list[Proof] = []
+    without = ""
+    for lemma in theorem.uses:
+        try:
+            lemmas += verify(lemma, text_of)
+        except Refused:
+            without += f", without its lemma {lemma.name}, which has no good certificate"
     claims, text = claims_of(theorem), text_of(theorem)
     try:
         stored = json.loads(text)
@@ -72,7 +78,9 @@ def verify(theorem: Theorem, text_of: Callable[[Theorem], str]) -> list[Proof]:
             rules.prove(claim, part["witness"], part["steps"], lemmas)
             for claim, part in zip(claims.values(), parts, strict=True)
         ]
-    except (Refused, MemoryError):
+    except Refused as refusal:
+        raise Refused(f"{refusal}{without}") from None
+    except MemoryError:
         raise
     except Exception as error:  # whatever is malformed, no proof was made
         raise Refused(f"it is damaged ({type(error).__name__}: {str(error)[:80]})") from None
@@ -108,7 +116,9 @@ def _node(op: str, args: tuple[Any, ...], data: Any, nodes: list[Any]) -> Term |
             return term(op, args, Loop(items, reordered, level, nodes[body]))
         case "bound", ["so_far" | "item", int()]:
             return term(op, args, tuple(data))
-        case "root", [list(coefficients), int(index)] if all(isinstance(c, int) for c in coefficients):
+        case "root", [list(coefficients), int(index)] if index >= 0 and all(
+            isinstance(c, int) for c in coefficients
+        ):
             return term(op, args, (tuple(coefficients), index))
         case "integer_power", int() if abs(data) <= MAX_EXPONENT:
             return term(op, args, data)

@@ -42,7 +42,7 @@ def read_formula(text: str, names: Mapping[str, Term] | None = None) -> Formula:
 class _Reader:
     def __init__(self, text: str, names: Mapping[str, Term] | None) -> None:
         self.text, self.bytes, self.names = text, text.encode(errors="replace"), names
-        self.powers: dict[Term, Fraction] = {}
+        self.powers: dict[Term, Any] = {}
 
     def read(self) -> Formula:
         if len(self.text) > MAX_LENGTH:
@@ -135,7 +135,7 @@ class _Reader:
         return Fraction(typed if isinstance(node.value, float) else node.value)
 
     def power(self, node: ast.expr, base: Term, exponent: Term, written: ast.expr) -> Term:
-        size = max([Fraction(1), *(self.powers.get(inner, Fraction(1)) for inner in walk(base))])
+        size: Any = max([1, *(self.powers.get(inner, 1) for inner in walk(base))])
         ends = exponent.range.low, exponent.range.high
         is_number = not any(part.op == "var" for part in walk(exponent)) and exponent.total
         size *= abs(exponent.data) if exponent.op == "const" else min(map(abs, ends)) if is_number else 1

@@ -303,6 +303,6 @@ def exact_text(number: Term) -> str:
     """A witness's value in the syntax of a claim, such as 3/4 or sqrt(2)."""
     if number.op == "const":
         return str(number.data)
-    from .kernel.sympy_checks import to_sympy
+    from .in_sympy import to_sympy
 
     return re.sub(r"\bE\b", "exp(1)", str(to_sympy(number)))

@@ -10,13 +10,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
-from typing import Annotated, Any, NamedTuple, TypeAlias, get_args
+from typing import Annotated, Any, NamedTuple, TypeAlias, get_args, overload
 
 from ..theory.numbers import Items, Number, sum_over
 from .errors import InputError
-from .kernel.lists import AnyList, Stretch
 from .kernel.ranges import Domain
 from .kernel.terms import Symbol, Term, lift, rational, term, variable
+from .lists import AnyList, Stretch
 
 Condition: TypeAlias = Any  # a comparison, or several joined by all_of, any_of, iff or ~
 
@@ -140,6 +140,12 @@ def _symbol(name: str, kind: Kind) -> Any:
     return variable(name, kind) if isinstance(kind, Domain) else AnyList(Stretch(name))
 
 
+@overload
+def theorem(function: Callable[..., Any]) -> Theorem: ...
+@overload
+def theorem(
+    *, source: str = "", scope: str = "", uses: Sequence[Theorem] = ()
+) -> Callable[[Callable[..., Any]], Theorem]: ...
 def theorem(
     function: Callable[..., Any] | None = None,
     *,

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 
 from .errors import InputError
 from .kernel.rules import Claim, Proof
-from .kernel.terms import Formula
+from .kernel.terms import Formula, walk
 from .search.verdicts import Decision, decide
 from .statements import Theorem
 
 VERDICTS = ("vacuous", "undefined", "refuted", "unknown", "proved")  # a theorem has the first that a part has
+SYMPY_NODES = 250  # SymPy takes seconds on much more
 METHODS = {
     "sympy": "identity (SymPy)",
     "identity": "identity",
@@ -53,19 +54,30 @@ def claims_of(theorem: Theorem) -> dict[str, Claim]:
     return {label: Claim(part.hypotheses, part.conclusion) for label, part in parts.items()}
 
 
-def decide_theorem(theorem: Theorem, seconds: float) -> dict[str, Decision]:
-    """Each part's decision. Lemmas are proved afresh, and one that fails is simply not assumed."""
-    lemmas = [d.proof for lemma in theorem.uses for d in decide_theorem(lemma, seconds).values() if d.proof]
-    return {
-        label: decide(claim, seconds, lemmas, use_sympy=True) for label, claim in claims_of(theorem).items()
-    }
+def decide_theorem(theorem: Theorem, seconds: float) -> dict[Theorem, dict[str, Decision]]:
+    """Each part's decision, for the theorem and each lemma that it assumed. A lemma that fails is left out."""
+    decided: dict[Theorem, dict[str, Decision]] = {}
+    for lemma in theorem.uses:
+        found = decide_theorem(lemma, seconds)
+        if all(decision.proof for decision in found[lemma].values()):
+            decided |= found
+    lemmas = [d.proof for lemma in theorem.uses for d in decided.get(lemma, {}).values() if d.proof]
+    claims = claims_of(theorem)
+    return decided | {theorem: {label: decide(claim, seconds, lemmas) for label, claim in claims.items()}}
 
 
-def method(proofs: list[Proof]) -> str:
+def sympy_opinions(proofs: list[Proof]) -> set[bool]:
+    """Whether SymPy agrees with each identity in the proofs that is small enough for it."""
+    from .in_sympy import is_identically_zero
+
+    identities = {difference: algebra for proof in proofs for difference, algebra in proof.trail.identities}
+    small = [pair for pair in identities.items() if sum(1 for _ in walk(pair[0])) <= SYMPY_NODES]
+    return {is_identically_zero(*pair) for pair in small}
+
+
+def method(proofs: list[Proof], with_sympy: bool = False) -> str:
     rules = {rule for proof in proofs for rule in proof.trail.rules}
-    used = [
-        name
-        for rule, name in METHODS.items()
-        if rule in rules and not (rule == "identity" and "sympy" in rules)
-    ]
+    if with_sympy:
+        rules = rules - {"identity"} | {"sympy"}
+    used = [name for rule, name in METHODS.items() if rule in rules]
     return ", ".join(used) or "interval arithmetic"

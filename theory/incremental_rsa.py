@@ -51,11 +51,16 @@ def sequence_score(context: Context, words: Sequence[Word], beta: Number) -> Num
     return product_over(range(len(words)), lambda k: context.L0(*words[: k + 1]) ** beta)
 
 
+def sequence_distribution(context: Context, utterances: Items, beta: Number) -> Weight:
+    """Scored word by word, normalised once."""
+    return normalised(utterances, lambda words: sequence_score(context, words, beta))
+
+
 def sequence_speaker(
     context: Context, utterances: Sequence[Sequence[Word]], beta: Number = 1
 ) -> list[Number]:
-    """The probability of each utterance: scored word by word, normalised once."""
-    probability = normalised(utterances, lambda words: sequence_score(context, words, beta))
+    """The probability of each utterance."""
+    probability = sequence_distribution(context, utterances, beta)
     return [probability(words) for words in utterances]
 
 
@@ -80,10 +85,11 @@ def ordering_ratio(speaker: str, context: Context, phrase: Sequence[Word], beta:
     """P("big blue sticker") / P("blue big sticker") for that phrase. Above 1 is size-first."""
     size, color, noun = phrase
     orders = [(size, color, noun), (color, size, noun)]
-    size_first, color_first = {
+    speakers: dict[str, Callable[[], list[Number]]] = {
         "sequence": lambda: sequence_speaker(context, orders, beta),
         "stepwise": lambda: [stepwise_speaker(context, words, beta) for words in orders],
-    }[speaker]()
+    }
+    size_first, color_first = speakers[speaker]()
     return size_first / color_first
 
 

@@ -20,9 +20,8 @@ from .quotients import Polynomial, Quotient, TooLarge, guess_combination
 from .ranges import Domain, Range
 from .terms import ZERO, Formula, Node, Term, constant, variable, walk
 
-__all__ = ["RATIONAL_OPERATIONS", "Algebra", "TooLarge"]
+__all__ = ["Algebra", "TooLarge", "fraction"]
 
-RATIONAL_OPERATIONS = frozenset({"add", "sub", "neg", "mul", "div", "integer_power", "named"})
 MAX_ATOMS = 2048
 MAX_SHARED_POWER = 2000  # exp(a·x) and exp(b·x) are powers of one atom if neither exponent passes this
 PLAIN = -1
@@ -80,9 +79,6 @@ class Algebra:
 
     def is_zero(self, node: Term) -> bool:
         return bool(self.quotient(node).top.is_zero())
-
-    def in_atoms(self, node: Term) -> Term:
-        return self.spell(self.quotient(node))
 
     def spell(self, value: Quotient | Polynomial, field: str = "symbol") -> Term:
         """Back to a term, in the atoms' symbols or in their meanings."""
@@ -150,7 +146,7 @@ class Algebra:
             if len(self.atoms) == self.ring.nvars():
                 raise _NoRoom
             self._index[key] = len(self.atoms)
-            self.atoms.append(Atom(variable(f"v{len(self.atoms)}", domain), meaning))
+            self.atoms.append(Atom(variable(f"atom {len(self.atoms)}", domain), meaning))
         return self._index[key]
 
     def _generator(self, index: int) -> Quotient:
@@ -231,7 +227,10 @@ class Algebra:
             return [(Quotient.of(self.ring.term(1, powers)) * below, c) for powers, c in value.top.terms()]
         pieces = self._bases.setdefault(log, [self.one])
         guess = [(piece, amount) for piece, amount in guess_combination(value, pieces) if amount]
-        if guess and reduce(add, (piece.scaled(amount) for piece, amount in guess)) == value:
+        # Another exponent's piece may divide by zero where this value does not.
+        extra = (Quotient.of(piece.bottom / piece.bottom.gcd(value.bottom)) for piece, _ in guess)
+        safe = all(self._is_positive(p) or self._is_positive(p.scaled(-1)) for p in extra)
+        if guess and safe and reduce(add, (piece.scaled(amount) for piece, amount in guess)) == value:
             return guess
         pieces.append(value)
         return [(value, fmpq(1))]

@@ -52,7 +52,7 @@ class Box(NamedTuple):
     def is_positive(self, elevation: int) -> bool:
         degrees, coefficients = self.coefficients(elevation)
         # On a closed face only that face's coefficients count, so each one needs a positive coefficient.
-        faces = [
+        faces: list[list[int | None]] = [
             [end for end, left_out in zip((degree, 0), ends, strict=True) if not left_out] or [None]
             for degree, ends in zip(degrees, self.open_ends, strict=True)
         ]

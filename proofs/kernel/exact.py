@@ -13,9 +13,11 @@ from flint import arb, ctx, fmpq, fmpz_poly
 
 from .algebra import Algebra, TooLarge
 from .ranges import Domain
+from .separation import separation_bits
 from .terms import SIGNS, Formula, Node, Term, everything_in, operate, rational, substitute, walk, within
 
 PRECISION = 400  # bits
+MAX_PRECISION = 1_000_000
 Point: TypeAlias = Mapping[str, Term]  # values without variables, under names such as x, len(xs), f(1, 2)
 Lookup: TypeAlias = Callable[[str, Domain], "Exact"]
 LENGTH = Domain(Fraction(0), Fraction(1000), False, False)
@@ -61,7 +63,7 @@ class Truth:
 
 def _binary(operation: Callable[[Any, Any], Any], reflected: bool = False) -> Callable[[Exact, Any], Exact]:
     def method(self: Exact, other: Any) -> Exact:
-        a, b = self.value, Exact.of(other).value
+        a, b = self.value, (other if type(other) is Exact else Exact.of(other)).value
         return Exact(None if a is None or b is None else operation(b, a) if reflected else operation(a, b))
 
     return method
@@ -170,6 +172,12 @@ def call_name(function: str, arguments: list[Exact]) -> str:
     return f"{function}({', '.join(map(str, arguments))})"
 
 
+def _real_roots(coefficients: tuple[int, ...]) -> list[arb]:
+    """In rising order, each as often as it occurs."""
+    roots: Any = fmpz_poly(list(coefficients)).complex_roots()
+    return sorted((z.real for z, times in roots if z.imag == 0 for _ in range(times)), key=arb.mid)
+
+
 def evaluate(root: Node, lookup: Lookup, is_zero: Callable[[Term], bool], known: dict[Any, Any]) -> Any:
     def settled(node: Term, value: Exact) -> Exact:
         """No ball can show that a value is exactly 0, so algebra has to."""
@@ -188,10 +196,7 @@ def evaluate(root: Node, lookup: Lookup, is_zero: Callable[[Term], bool], known:
         elif node.op == "const":
             value = Exact.of(node.data)
         elif node.op == "root":
-            coefficients, index = node.data
-            value = Exact(
-                [z.real for z, _ in fmpz_poly(list(coefficients)).complex_roots() if z.imag == 0][index]
-            )
+            value = Exact(_real_roots(node.data[0])[node.data[1]])
         elif node.op == "var":
             value = lookup(*node.data)
         elif node.op == "apply":
@@ -209,13 +214,13 @@ def evaluate(root: Node, lookup: Lookup, is_zero: Callable[[Term], bool], known:
     return known[root]
 
 
-def value_at(root: Node, point: Point) -> Any:
+def value_at(root: Node, point: Point, precision: int = PRECISION) -> Any:
     """An Exact or a Truth. Raises KeyError if the point lacks a value or leaves a domain."""
 
     def lookup(name: str, domain: Domain) -> Exact:
         if "~" in name or not all(value_at(bound, {}).surely(True) for bound in within(point[name], domain)):
             raise KeyError(name)
-        value: Exact = value_at(point[name], {})
+        value: Exact = value_at(point[name], {}, precision)
         if None in value.signs():
             raise KeyError(name)
         return value
@@ -228,16 +233,25 @@ def value_at(root: Node, point: Point) -> Any:
             substitute(node, {part: point[part.data.name] for part in parts if part.op == "var"})
         )
 
-    with ctx.workprec(PRECISION):
+    with ctx.workprec(precision):
         return evaluate(root, lookup, is_zero, {})
 
 
 def _vanishes(number: Term) -> bool:
+    """Whether a number is surely 0: by its normal form, or by being nearer to 0 than any other like it can be."""
     try:
-        if Algebra.of([number]).is_zero(number):
-            return True
+        algebra = Algebra.of([number])
+        top = algebra.spell(algebra.quotient(number).top, "meaning")
     except TooLarge:
         return False
-    from .sympy_checks import is_algebraic_zero
+    bits = separation_bits(top)
+    if bits is None or bits > MAX_PRECISION // 4:
+        return False
+    under_roots = {node.args[0] for node in walk(top) if node.op == "sqrt"}
+    with ctx.workprec(4 * bits + PRECISION):
+        value = evaluate(top, _no_variables, lambda node: node in under_roots and _vanishes(node), {}).value
+        return value is not None and bool(abs(arb(value)) < arb(2) ** -bits)
 
-    return is_algebraic_zero(number)
+
+def _no_variables(name: str, _: Domain) -> Exact:
+    raise KeyError(name)

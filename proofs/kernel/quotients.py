@@ -88,7 +88,7 @@ def guess_combination(value: Quotient, pieces: list[Quotient]) -> list[tuple[Quo
     pieces = pieces[:1] + pieces[1:][-10:]
     reduced, rank = fmpq_mat([q.fingerprint for q in (*pieces, value)]).transpose().rref()
     rows = reduced.tolist()[:rank]
-    pivots = [row.index(1) for row in rows]
+    pivots = [row.index(fmpq(1)) for row in rows]
     return (
         [] if len(pieces) in pivots else [(pieces[i], row[-1]) for i, row in zip(pivots, rows, strict=True)]
     )

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 from . import bernstein, smt
 from .algebra import Algebra
 from .axioms import AXIOMS, built_in, guarded
-from .exact import Point, value_at
+from .exact import PRECISION, Point, value_at
 from .terms import (
     FALSE,
     Formula,
@@ -27,6 +27,7 @@ from .terms import (
     substitute,
     term,
     variable,
+    walk,
 )
 
 Step: TypeAlias = dict[str, Any]
@@ -52,7 +53,9 @@ class Trail:
 
     rules: set[str] = field(default_factory=set)
     axioms: set[str] = field(default_factory=set)
+    # For second opinions.
     solver_problems: list[str] = field(default_factory=list)
+    identities: list[tuple[Term, Algebra]] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,8 +114,20 @@ def prove(claim: Claim, witness: Point, steps: Sequence[Step], lemmas: Sequence[
     return Proof(claim, trail, _SEAL)
 
 
+def where_met(claim: Claim) -> Context:
+    """What holds where the hypotheses do. An empty list meets one without its fold's body being defined."""
+    context = Context()
+    for hypothesis in claim.hypotheses:
+        if any(node.op == "fold" and not node.data.body.total for node in walk(hypothesis)):
+            context = Context((*context.hypotheses, *conjuncts(hypothesis)))
+        else:
+            context = context.assuming(hypothesis)
+    return context
+
+
 def confirm_vacuous(claim: Claim, step: Step) -> None:
-    derive(Context().assuming(*claim.hypotheses), FALSE, step, Trail())
+    _closed(claim.as_formula())
+    derive(where_met(claim), FALSE, step, Trail())
 
 
 def confirm_undefined(claim: Claim, point: Point) -> None:
@@ -125,8 +140,11 @@ def confirm_refuted(claim: Claim, point: Point) -> None:
 
 def is_at(statement: Formula, point: Point, outcome: bool | None) -> bool:
     try:
-        return bool(value_at(statement, point).surely(outcome))
-    except (KeyError, ValueError):
+        found = value_at(statement, point)
+        if outcome in found.outcomes and not found.surely(outcome):
+            found = value_at(statement, point, 40 * PRECISION)
+        return bool(found.surely(outcome))
+    except (LookupError, ValueError):
         return False
 
 
@@ -155,8 +173,8 @@ def _exact(context: Context, goal: Formula, trail: Trail) -> None:
     _require(len(point) == len(symbols) and is_at(goal, point, True), "not true of one exact point")
 
 
-def _identity(context: Context, goal: Formula, trail: Trail, sympy: bool = False) -> None:
-    """Both sides of each equation have one normal form; SymPy must agree if asked."""
+def _identity(context: Context, goal: Formula, trail: Trail) -> None:
+    """Both sides of each equation have one normal form."""
     equations = conjuncts(goal)
     _require(all(equation.op == "==" for equation in equations), "the goal is not an equation")
     fixed = {h.args[0]: h.args[1] for h in context.hypotheses if h.op == "==" and h.args[0].op == "var"}
@@ -164,13 +182,7 @@ def _identity(context: Context, goal: Formula, trail: Trail, sympy: bool = False
     differences = [substitute(difference, fixed) for difference in differences] if fixed else differences
     algebra = Algebra.of(differences, context.hypotheses)
     _require(all(map(algebra.is_zero, differences)), "the two sides differ")
-    if sympy:
-        from .sympy_checks import is_identically_zero
-
-        _require(
-            all(is_identically_zero(d, algebra) for d in differences), "SymPy finds that the sides differ"
-        )
-        trail.rules.add("sympy")
+    trail.identities += [(difference, algebra) for difference in differences]
 
 
 def solver_problem(context: Context, goal: Formula, instances: Sequence[Sequence[Any]]) -> smt.Problem:
@@ -187,7 +199,8 @@ def _z3(context: Context, goal: Formula, trail: Trail, instances: Sequence[Seque
     """No point meets the hypotheses, these instances of axioms, and the goal's negation."""
     text = solver_problem(context, goal, instances).text
     _require(smt.solve(text, SOLVER_SECONDS)[0] == "unsat", "Z3 does not answer unsat")
-    trail.axioms.update(name for name, *_ in instances)
+    for name, *arguments in instances:
+        trail.axioms |= {name, *built_in(*arguments)}
     trail.solver_problems.append(text)
 
 
@@ -222,6 +235,7 @@ def _split(context: Context, goal: Formula, trail: Trail, steps: Sequence[Step])
 def _lemma(context: Context, goal: Formula, trail: Trail, fact: Formula, proof: Step, then: Step) -> None:
     """Prove a fact, with its definedness, and then use it."""
     derive(context, with_definedness(_closed(fact)), proof, trail)
+    trail.axioms |= built_in(fact)
     derive(context.assuming(fact), goal, then, trail)
 
 
@@ -264,6 +278,7 @@ def _induction(
     )
     _require_fresh(tag, *context.hypotheses, *context.positive, _closed(pattern), *folds)
     derive(context, induction_cases(fold, pattern, others, tag), cases, trail)
+    trail.axioms |= built_in(pattern, *others)
     value = filled(pattern, others)
     derive(context.rewritten(fold, value), substitute(goal, {fold: value}), then, trail)
 

@@ -42,8 +42,8 @@ def problem(hypotheses: Sequence[Formula], facts: Sequence[Formula], positive: S
             head = {"and": "and true true", "or": "or false false", "iff": "="}[node.op]
             text[node] = f"({head} {' '.join(text[arg] for arg in node.args)})"
     constraints = [
-        _compare(bound.op, atom.symbol.data.name, _number(bound.args[1].data))
-        for atom in algebra.atoms
+        _compare(bound.op, f"v{i}", _number(bound.args[1].data))
+        for i, atom in enumerate(algebra.atoms)
         for bound in within(atom.symbol, atom.symbol.data.domain)
     ]
     for index, degree, p in algebra.roots:

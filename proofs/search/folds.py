@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import reduce
 from operator import add
 
-from ..kernel.lists import Stretch
 from ..kernel.rules import blank
 from ..kernel.terms import ONE, ZERO, Node, Term, everything_in, substitute
+from ..lists import Stretch
 
 MAX_SUMMANDS = 16
 FEW = 2

@@ -13,6 +13,7 @@ from .points import approximately
 
 Instances: TypeAlias = list[tuple[Any, ...]]
 MAX_PAIRS = 45
+CHEAP_ADDITIONS = 4
 
 
 def stages(goal: Formula, hypotheses: Sequence[Formula]) -> Iterator[Instances]:
@@ -39,17 +40,46 @@ def stages(goal: Formula, hypotheses: Sequence[Formula]) -> Iterator[Instances]:
         [("exp_tangent", side) for x, y in pairs for side in (x - y, y - x, x + y, -x - y)],
     ]
     so_far: dict[tuple[Any, ...], None] = {}
-    for addition in additions:
+    for k, addition in enumerate(additions):
+        if k == CHEAP_ADDITIONS:
+            yield from filter(None, _patterns(nodes, comparisons))
         if any(instance not in so_far for instance in addition):
             so_far |= dict.fromkeys(addition)
             yield list(so_far)
+
+
+def _patterns(nodes: list[Term], comparisons: list[Formula]) -> Iterator[Instances]:
+    """Small sets, each for one classical argument."""
+    powers = [node for node in nodes if node.op == "power"]
+    bases = list(dict.fromkeys(power.args[0].log() for power in powers))
+    sides = [side.log() for c in comparisons for side in c.args if _is_product_of_powers(side)]
+    against_bases = [(u, base) for u in sides or map(_exponent, powers) for base in bases][:MAX_PAIRS]
+    among_bases = [("exp_increasing", *pair) for pair in combinations(bases, 2)][:MAX_PAIRS]
+    # A weighted geometric mean lies between its bases.
+    yield [("exp_increasing", *pair) for pair in against_bases] + among_bases
+    # Convexity, as in weighted AM-GM and Bernoulli's inequality.
+    yield [("exp_tangent", base - u) for u, base in against_bases]
+    yield [("exp_tangent", x) for u, base in against_bases for x in (u - base, -base)]
+    yield [("exp_tangent", x) for u, base in against_bases for x in (base - u, -u)]
+    # A power of a share, against the share.
+    alike = [(a, b) for a, b in combinations(powers, 2) if a.args[1] is b.args[1]][:MAX_PAIRS]
+    shares = [(_exponent(a) - _exponent(b), a.args[0].log() - b.args[0].log()) for a, b in alike]
+    yield [("exp_increasing", *pair) for pair in shares] + among_bases if shares else []
+    # The exp of both sides, as for log-sum-exp.
+    with_logs = [c.args for c in comparisons if any(node.op == "log" for node in walk(c))]
+    largest = [(node, arg) for node in nodes if node.op == "max" for arg in node.args]
+    yield [("exp_increasing", *pair) for pair in with_logs + largest][:MAX_PAIRS] if with_logs else []
+
+
+def _is_product_of_powers(side: Term) -> bool:
+    return side.op == "power" or (side.op in ("mul", "div") and all(map(_is_product_of_powers, side.args)))
 
 
 def _exponent(node: Term) -> Term:
     """The u for which this node is exp(u), or is u itself."""
     if node.op == "power":
         return node.args[1] * node.args[0].log()  # type: ignore[no-any-return]
-    return node.args[0] if node.op == "exp" else node  # type: ignore[no-any-return]
+    return node.args[0] if node.op == "exp" else node
 
 
 def _compared_exponents(

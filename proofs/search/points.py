@@ -85,12 +85,10 @@ def model_values(model: Any, algebra: Algebra) -> list[Term]:
             half_gap = constant(Fraction(b * b - 4 * a * c, 4 * a * a)).sqrt()
             middle = constant(Fraction(-b, 2 * a))
             above = value.approx(60).as_fraction() > middle.data
-            return middle + half_gap if above else middle - half_gap if b else -half_gap  # type: ignore[no-any-return]
+            return middle + half_gap if above else middle - half_gap if b else -half_gap
         return term("root", (), (coefficients, value.index() - 1))
 
-    return [
-        exactly(model.eval(z3.Real(atom.symbol.data.name), model_completion=True)) for atom in algebra.atoms
-    ]
+    return [exactly(model.eval(z3.Real(f"v{i}"), model_completion=True)) for i in range(len(algebra.atoms))]
 
 
 def approximately(number: Term) -> Fraction:

@@ -25,14 +25,12 @@ from ..kernel.rules import (
 from ..kernel.terms import ZERO, Formula, Term, everything_in, substitute, walk
 from . import folds, instances, points, positivity
 
-SYMPY_NODES = 250  # SymPy takes seconds on much more
 REFINEMENTS = 12
 
 
 @dataclass
 class Search:
     deadline: float
-    use_sympy: bool = False
     # Told of each model that the solver finds. It may raise, to end the search with a counterexample.
     on_model: Callable[[dict[str, Term]], None] = lambda point: None
     use_solver: bool = True
@@ -51,11 +49,12 @@ class Search:
         return None
 
     def at_once(self, context: Context, goal: Formula) -> Step | None:
-        for rule in "ranges", "exact", "identity":
+        symbols = [node.data.domain for node in walk(goal) if node.op == "var"]
+        one_point = bool(symbols) and all(at.low is not None and at.low == at.high for at in symbols)
+        for rule in ("exact", "ranges", "identity") if one_point else ("ranges", "exact", "identity"):
             with suppress(Refused, TooLarge):
                 derive(context, goal, {"rule": rule}, Trail())
-                small = rule == "identity" and self.use_sympy and sum(1 for _ in walk(goal)) <= SYMPY_NODES
-                return {"rule": rule, "sympy": True} if small else {"rule": rule}
+                return {"rule": rule}
         return None
 
     def _aside(self, context: Context, goal: Formula, use_solver: bool = True) -> Step | None:

@@ -62,12 +62,11 @@ class _Hunt:
         return None
 
 
-def decide(claim: Claim, seconds: float, lemmas: Sequence[Proof] = (), use_sympy: bool = False) -> Decision:
+def decide(claim: Claim, seconds: float, lemmas: Sequence[Proof] = ()) -> Decision:
     """Solvers can overrun `seconds`, so call this through `run_isolated`."""
-    search = Search(time.monotonic() + seconds, use_sympy)
+    search = Search(time.monotonic() + seconds)
     try:
-        empty = Context().assuming(*claim.hypotheses)
-        if step := _Hunt(conjunction(claim.hypotheses), True).settle(empty, FALSE, search):
+        if step := _Hunt(conjunction(claim.hypotheses), True).settle(rules.where_met(claim), FALSE, search):
             rules.confirm_vacuous(claim, step)
             return Decision("vacuous", reason="no point meets the hypotheses")
         return Decision(

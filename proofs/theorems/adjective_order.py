@@ -19,7 +19,10 @@ from ...theory.incremental_rsa import (
     meaning,
     ordering_ratio,
     prefix_meaning,
+    sequence_distribution,
+    sequence_speaker,
     step_normaliser,
+    stepwise_speaker,
     sticker_context,
 )
 from ...theory.numbers import Items, Number, each, sum_over
@@ -42,6 +45,7 @@ from ..statements import (
 
 PAPER = "Schlotterbeck & Wang (2023)"
 LINGLIB = f"linglib, after {PAPER}"
+AGAINST_LINGLIB = "lexproof; a counterexample about linglib's stepwise speaker"
 BOTH_SPEAKERS = "the sequence speaker at any β > 0; the stepwise speaker at β = 1, with the six words"
 
 Reliability: TypeAlias = Annotated[Number, between("1/2", 1)]
@@ -168,6 +172,63 @@ def listener_is_distribution(m: PositiveFunction, words: Many, r: Item, others: 
     )
 
 
+@theorem(
+    source=PAPER,
+    scope="any positive meanings, any number of objects; any number of two-word utterances, and three "
+    "utterances of one, two and three words",
+)
+def sequence_speaker_is_distribution(
+    m: PositiveFunction,
+    word: RealFunction,
+    u: Item,
+    rivals: Many,
+    r: Item,
+    others: Many,
+    beta: Positive,
+) -> Any:
+    """The sequence speaker gives each candidate utterance a positive probability, and these sum to 1.
+
+    word(u, k) is the word at place k of the utterance u, and `rivals` holds the other candidates.
+    """
+    context = Context(m, [r] + others, r)
+    utterances = each([u] + rivals, lambda v: [word(v, 1), word(v, 2)])
+    P = sequence_distribution(context, utterances, beta)
+    three = sequence_speaker(context, [[word(n, k + 1) for k in range(n)] for n in (1, 2, 3)], beta)
+    three = [named(f"P(utterance {n + 1})", p) for n, p in enumerate(three)]
+    return {
+        "any number of utterances": all_of(
+            named("P(u)", P([word(u, 1), word(u, 2)])) > 0, named("Σ_v P(v)", sum_over(utterances, P)) == 1
+        ),
+        "unequal lengths": all_of(*(p > 0 for p in three), sum(three) == 1),
+    }
+
+
+@theorem(
+    source=LINGLIB,
+    scope="any positive meanings, any number of objects, a vocabulary of any size; the first and second word",
+)
+def stepwise_speaker_is_distribution(
+    m: PositiveFunction, a: Item, words: Many, r: Item, others: Many, beta: Positive
+) -> Any:
+    """The stepwise speaker shares out the probability of what it has said among the next words.
+
+    So the one-word utterances have positive probabilities that sum to 1, and so have the two-word ones.
+    """
+    vocabulary = [a] + words
+    context = Context(m, [r] + others, r, vocabulary)
+
+    def P(*said: Any) -> Number:
+        return stepwise_speaker(context, said, beta)
+
+    return {
+        "one word": all_of(named("P(a)", P(a)) > 0, named("Σ_w P(w)", sum_over(vocabulary, P)) == 1),
+        "one more word": all_of(
+            named("P(a a)", P(a, a)) > 0,
+            named("Σ_w P(a w)", sum_over(vocabulary, lambda w: P(a, w))) == named("P(a)", P(a)),
+        ),
+    }
+
+
 def first_word_ratio(context: Context, a: Any, b: Any, beta: Number) -> Number:
     return (named("L0(a)", context.L0(a)) / named("L0(b)", context.L0(b))) ** beta
 
@@ -183,7 +244,8 @@ def ordering_ratio_is_first_word_ratio(
 
 
 @theorem(
-    source=LINGLIB, scope="the stepwise speaker; any positive meanings, any number of objects and of words"
+    source="lexproof, about linglib's stepwise speaker",
+    scope="the stepwise speaker; any positive meanings, any number of objects and of words",
 )
 def stepwise_ratio_has_normaliser_factor(
     m: PositiveFunction, a: Item, b: Item, noun: Item, words: Many, r: Item, others: Many, beta: Positive
@@ -204,7 +266,7 @@ def stepwise_ratio_has_normaliser_factor(
 ONE_POINT = "scene A, one exact point"
 
 
-@theorem(source=LINGLIB, scope=f"the stepwise speaker; {ONE_POINT}")
+@theorem(source=AGAINST_LINGLIB, scope=f"the stepwise speaker; {ONE_POINT}")
 def first_word_reduction_fails_stepwise(s: Number = Fraction(99, 100), c: Number = Fraction(95, 100)) -> Any:
     """The factor Z(blue) / Z(big) is not always 1, so the stepwise ratio is not the first-word ratio."""
     context = sticker_context(SCENE_A, s, c)
@@ -219,19 +281,21 @@ def size_first_boundary_A(s: Reliability, c: Reliability, beta: Positive) -> Any
     return iff(ratio("sequence", "A", s, c, beta) > 1, c * (3 - 2 * s) < 2 * s)
 
 
-@theorem(source=PAPER, scope=f"the sequence speaker; {ONE_POINT}")
+@theorem(
+    source=f"lexproof; a counterexample in the model of {PAPER}", scope=f"the sequence speaker; {ONE_POINT}"
+)
 def discrimination_alone_is_not_enough(s: Number = Fraction(3, 5), c: Number = Fraction(9, 10)) -> Any:
     """Scene A can be color-first, although "big" alone picks out the target."""
     return ratio("sequence", "A", s, c) < 1
 
 
-@theorem(source=LINGLIB, scope=f"both speakers; {ONE_POINT}")
+@theorem(source=AGAINST_LINGLIB, scope=f"both speakers; {ONE_POINT}")
 def speakers_can_disagree(s: Number = Fraction(3, 5), c: Number = Fraction(9, 10)) -> Any:
     """The two speakers can prefer opposite orders."""
     return all_of(ratio("sequence", "A", s, c) < 1, ratio("stepwise", "A", s, c) > 1)
 
 
-@theorem(source=LINGLIB, scope="the stepwise speaker; scene A, one exact point at β = 1 and at β = 2")
+@theorem(source=AGAINST_LINGLIB, scope="the stepwise speaker; scene A, one exact point at β = 1 and at β = 2")
 def stepwise_order_flips_with_beta(s: Number = Fraction(3, 4), c: Number = Fraction(19, 20)) -> Any:
     """The stepwise speaker's preferred order can change with β alone."""
     at_one, at_two = (named(f"ratio_stepwise(A, β = {b})", ratio("stepwise", "A", s, c, b)) for b in (1, 2))

@@ -36,7 +36,7 @@ from ..statements import (
     named,
     theorem,
 )
-from .adjective_order import LINGLIB, PAPER, ratio
+from .adjective_order import AGAINST_LINGLIB, PAPER, ratio
 
 Noise: TypeAlias = Annotated[Number, between(0, 1)]
 Chances: TypeAlias = Annotated[Callable[..., Number], FunctionInto(between(0, 1, "[]"))]
@@ -150,11 +150,14 @@ def sharp_color_makes_order_matter(k: Number = 50) -> Any:
 
 
 @theorem(source=PAPER, scope="two sizes, any Weber fraction w and any Stevens exponent a")
-def weber_reliability(x: Positive, y: Positive, u: Positive, w: Positive, z: Positive, a: Positive) -> Any:
+def weber_reliability(
+    x: Positive, y: Positive, w: Positive, a: Positive, k: Positive, x_2: Positive, w_2: Positive
+) -> Any:
     """The reliability of a size word follows from psychophysics.
 
     The chance s that the larger of two things looks larger lies between 1/2 and 1. It depends on their ratio
-    alone, rises with it, and falls with the Weber fraction.
+    alone, rises with it, and falls with the Weber fraction. Below, x and y are the sizes and w is the Weber
+    fraction; k scales both sizes, x_2 is a still larger size, and w_2 a larger Weber fraction.
     """
 
     def s(label: str, larger: Number, smaller: Number, weber: Number) -> Number:
@@ -163,9 +166,9 @@ def weber_reliability(x: Positive, y: Positive, u: Positive, w: Positive, z: Pos
     usual = s("x, y, w", x, y, w)
     return {
         "better than chance": given(x > y).then(usual > Fraction(1, 2), usual < 1),
-        "the ratio alone": s("u·x, u·y, w", u * x, u * y, w) == usual,
-        "rises with x, and so with the ratio": given(x > y, u > x).then(s("u, y, w", u, y, w) > usual),
-        "falls with the Weber fraction": given(x > y, z > w).then(s("x, y, z", x, y, z) < usual),
+        "the ratio alone": s("k·x, k·y, w", k * x, k * y, w) == usual,
+        "rises with x, and so with the ratio": given(x > y, x_2 > x).then(s("x_2, y, w", x_2, y, w) > usual),
+        "falls with the Weber fraction": given(x > y, w_2 > w).then(s("x, y, w_2", x, y, w_2) < usual),
     }
 
 
@@ -177,7 +180,10 @@ def ratio_with_language_model(context: Context, grammar: list[Words], beta: Numb
     return named("ratio_stepwise_LM", size_first / color_first)
 
 
-@theorem(source=LINGLIB, scope="the stepwise speaker; any positive meanings, any number of objects")
+@theorem(
+    source="lexproof, about linglib's stepwise speaker",
+    scope="the stepwise speaker; any positive meanings, any number of objects",
+)
 def language_model_makes_speakers_agree(m: PositiveFunction, r: Item, others: Many, beta: Positive) -> Any:
     """With the paper's language model, the stepwise speaker has the sequence speaker's ordering ratio.
 
@@ -190,7 +196,8 @@ def language_model_makes_speakers_agree(m: PositiveFunction, r: Item, others: Ma
 
 
 @theorem(
-    source=LINGLIB, scope="the stepwise speaker at β = 1; scene A, one exact point for each of two grammars"
+    source=AGAINST_LINGLIB,
+    scope="the stepwise speaker at β = 1; scene A, one exact point for each of two grammars",
 )
 def language_model_changes_stepwise_order(
     s: Number = Fraction(3, 5), c_1: Number = Fraction(9, 10), c_2: Number = Fraction(7, 10)
@@ -201,12 +208,18 @@ def language_model_changes_stepwise_order(
     allows any size word with any color word.
     """
 
-    def with_and_without(grammar: list[Words], c: Number) -> tuple[Number, Number]:
-        context = sticker_context(SCENE_A, s, c)
-        return ratio_with_language_model(context, grammar, one_like(s)), ratio("stepwise", "A", s, c)
+    def with_and_without(grammar: list[Words], c: Number, at: str) -> tuple[Number, Number]:
+        with_it = ratio_with_language_model(sticker_context(SCENE_A, s, c), grammar, one_like(s))
+        return (
+            named(f"ratio_stepwise_LM(A, s, {at})", with_it),
+            named(f"ratio_stepwise(A, s, {at})", ratio("stepwise", "A", s, c)),
+        )
 
     any_pair = [words for size in SIZES for color in COLORS for words in both_orders(size, color)]
-    strict, free = with_and_without(both_orders("big", "blue"), c_1), with_and_without(any_pair, c_2)
+    strict, free = (
+        with_and_without(both_orders("big", "blue"), c_1, "c_1"),
+        with_and_without(any_pair, c_2, "c_2"),
+    )
     return {
         "the two orders, at s and c_1": all_of(strict[0] < 1, strict[1] > 1),
         "any size with any color, at s and c_2": all_of(free[0] > 1, free[1] < 1),

@@ -63,19 +63,23 @@ def lambda_one_trusts_speaker(S0_a: Positive, L0_a: Positive, S0_b: Positive, L0
 
 @theorem(source=PAPER, scope=f"{ANY_TWO}; and the choice among three exact ones")
 def crossover_weight(S0_a: Positive, L0_a: Positive, S0_b: Positive, L0_b: Positive, lam: Probability) -> Any:
-    """A clearer candidate a and a more fluent one b tie at just one λ. Below it the clearer wins."""
+    """A clearer candidate a and a more fluent one b tie at just one λ. Below it the clearer wins.
+
+    Among three candidates with S0 = 0.05, 0.08, 0.09 and L0 = 0.9, 0.7, 0.5, each wins in turn as λ rises.
+    """
     a, b = scores(S0_a, L0_a, S0_b, L0_b, lam)
     tie = named("λ_tie", log(L0_a / L0_b) / (log(L0_a / L0_b) + log(S0_b / S0_a)))
     one = one_like(lam)
     three = [Candidate(one * S0 / 100, one * L0 / 10) for S0, L0 in [(5, 9), (9, 5), (8, 7)]]
-    winners = [named(f"choice({k}/100)", one * choose(three, one * k / 100)) for k in (34, 35, 74, 75)]
+    winners = [
+        named(f"S0(winner at λ = 0.{k})", three[choose(three, one * k / 100)].S0) == Fraction(S0, 100)
+        for k, S0 in [(34, 5), (35, 8), (74, 8), (75, 9)]
+    ]
     return {
         "two candidates": given(L0_a > L0_b, S0_b > S0_a).then(
             iff(a == b, lam == tie), iff(a > b, lam < tie), tie > 0, tie < 1
         ),
-        "S0 = .05, .09, .08 and L0 = .9, .5, .7": all_of(
-            *(w == k for w, k in zip(winners, (0, 2, 2, 1), strict=True))
-        ),
+        "three candidates": all_of(*winners),
     }
 
 

@@ -77,20 +77,24 @@ def gamma_one_is_uncfam(
     i: Item,
     others: Many,
     trials: Many,
+    m_run: PositiveFunction,
+    H_run: RealFunction,
     X: Positive,
     B: Real,
     C: Positive,
 ) -> Any:
     """At γ = 1 a trial's update is uncfam's, and so is every run.
 
-    The run follows one cell through any number of trials. At each, the seeded strengths and the entropies
-    may depend in any way on the trial and on where the run has got to.
+    The run follows one cell through any number of trials. At each, a cell's seeded strength m_run and its
+    uncertainty H_run may depend in any way on the trial and on where the run has got to.
     """
     at_one = uncfam_gamma(B, Fraction(1))
 
     def run(pull: Pull) -> Number:
         def step(state: Number, t: Any) -> Number:
-            return cell_after(i, others, lambda j: m(j, t, state), lambda j: H(j, t, state), pull, X, C)
+            return cell_after(
+                i, others, lambda j: m_run(j, t, state), lambda j: H_run(j, t, state), pull, X, C
+            )
 
         return fold(trials, step, 0)
 
@@ -153,12 +157,15 @@ def total_strength_recurrence(
     C: Positive,
     gamma: Real,
 ) -> Any:
-    """After seeding, a trial takes the matrix's total T to C·T + X."""
+    """After seeding, a trial takes the matrix's total T to C·T + X.
+
+    The cells of the 3 × 3 matrix are numbered 1 to 9, row by row.
+    """
     pull, shown = uncfam_gamma(B, gamma), [i] + others
     share = shares(trial(shown, m, H), pull)
     after = sum_over(shown, lambda j: updated(m(j), share(Pair(m(j), H(j))), X, C))
     after += sum_over(unshown, lambda j: updated(m(j), 0, X, C))
-    start = [[m(w, o) for o in range(3)] for w in range(3)]
+    start = [[m(3 * w + o + 1) for o in range(3)] for w in range(3)]
     end = learn([([0, 2], [1, 2])], start, pull, X, C)
     return {
         "any size": named("T_after", after) == C * named("T", sum_over(shown + unshown, m)) + X,
@@ -291,7 +298,9 @@ def symmetric_trial_hides_gamma(
     )
 
 
-@theorem(source="XSLmodels' example for uncfam_gamma", scope="that example, at X = 0.1 and C = 1")
+@theorem(
+    source="lexproof, about XSLmodels' example for uncfam_gamma", scope="that example, at X = 0.1 and C = 1"
+)
 def published_example_hides_gamma(B: Real, gamma: Real) -> Any:
     """The example meant to show that γ = 1 gives uncfam has SSE 4/81 at every γ, so it cannot fail."""
     trials = [([0, 1], [1, 0]), ([2, 3], [2, 3])]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexproof.proofs import count, named
-from lexproof.proofs.kernel.lists import AnyList, Stretch
+from lexproof.proofs.lists import AnyList, Stretch
 from lexproof.proofs.kernel.terms import constant, variable
 from lexproof.proofs.notation import glossary, label, show
 from lexproof.theory.numbers import max_over, product_over, sum_over

@@ -1,13 +1,14 @@
-"""What SymPy establishes: identities of rational functions, and that an algebraic number is zero."""
+"""Terms in SymPy, which spells witnesses and gives a second opinion on identities. No proof trusts it."""
 
 from collections.abc import Callable
 from typing import Any
 
 import sympy
-from sympy.polys.polyerrors import BasePolynomialError
 
-from .algebra import RATIONAL_OPERATIONS, Algebra
-from .terms import Term, operate, walk
+from .kernel.algebra import Algebra
+from .kernel.terms import Term, operate, walk
+
+_RATIONAL = frozenset({"add", "sub", "neg", "mul", "div", "integer_power", "named"})
 
 
 def _compute(root: Term, leaf: Callable[[Term], Any]) -> Any:
@@ -18,23 +19,13 @@ def _compute(root: Term, leaf: Callable[[Term], Any]) -> Any:
     return values[root]
 
 
-def to_sympy(root: Term) -> Any:
+def to_sympy(number: Term) -> Any:
     def leaf(node: Term) -> Any:
         if node.op == "root":
             return sympy.CRootOf(sympy.Poly(node.data[0][::-1], sympy.Symbol("x")), node.data[1])
-        if node.op == "var":
-            return sympy.Symbol(node.data.name, real=True)
         return sympy.Rational(node.data) if node.op == "const" else None
 
-    return _compute(root, leaf)
-
-
-def is_algebraic_zero(number: Term) -> bool:
-    x = sympy.Dummy()
-    try:
-        return bool(sympy.minimal_polynomial(to_sympy(number), x) == x)
-    except (BasePolynomialError, NotImplementedError):
-        return False
+    return _compute(number, leaf)
 
 
 def is_identically_zero(difference: Term, algebra: Algebra) -> bool:
@@ -48,6 +39,6 @@ def is_identically_zero(difference: Term, algebra: Algebra) -> bool:
             return symbols[node]
         if node.op == "const":
             return field(sympy.Rational(node.data))
-        return None if node.op in RATIONAL_OPERATIONS else _compute(algebra.in_atoms(node), leaf)
+        return None if node.op in _RATIONAL else _compute(algebra.spell(algebra.quotient(node)), leaf)
 
     return bool(_compute(difference, leaf) == 0)

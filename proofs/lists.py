@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, NoReturn
 
-from ...theory.numbers import each, fold
-from .terms import Loop, Term, everything_in, lift, substitute, term
+from ..theory.numbers import each, fold
+from .kernel.terms import Loop, Term, everything_in, lift, substitute, term
 
 _unused_levels = count(-1, -1)
 
