@@ -19,8 +19,8 @@ SEPARATORS = ",;\t| "
 MAX_TITLE_ROWS = 50
 MAX_COLUMNS = 10_000
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null"})
-YES = frozenset({"true", "t", "yes", "y", "x"})
-NO = frozenset({"false", "f", "no", "n"}) | MISSING
+YES = frozenset({"1", "true", "t", "yes", "y", "x"})
+NO = frozenset({"0", "false", "f", "no", "n"}) | MISSING
 
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,3})?", re.IGNORECASE)
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")

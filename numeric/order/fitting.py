@@ -73,7 +73,8 @@ def fit_ratings(
 
     def predict(scene: Scene, fold: int) -> list[float]:
         chosen = [{**settings, **values} for values in (best, by_fold[fold], {})]
-        viewings = [Viewing(scene, each) for each in chosen]
+        by_weber = {w: Viewing(scene, {**settings, "w": w}) for w in {each["w"] for each in chosen}}
+        viewings = [by_weber[each["w"]] for each in chosen]
         chances = [float(viewing.choice(each)[0]) for viewing, each in zip(viewings, chosen, strict=True)]
         return [*chances, viewings[0].error(chosen[0])]
 

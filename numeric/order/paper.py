@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -58,6 +59,7 @@ class Viewing:
         """The probabilities of the two orders, in floats that no power can underflow."""
         display = self.display(float(parameters["epsilon"]), nudges)
 
+        @cache
         def L0(*words: str) -> Number:
             # With no noise, a phrase can be true of nothing, and the listener then has no belief at all.
             fits = display.prefix_meaning(words)(self.target)
