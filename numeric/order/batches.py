@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Callable, Sequence
 from functools import partial
-from importlib import import_module
 from typing import Any, TypeAlias
 
 from ...proofs.isolated import CORES, Stopped, run_isolated
@@ -12,12 +11,9 @@ Progress: TypeAlias = Callable[[int, int], None]
 BATCH = 16  # jobs that share a process, since starting one costs as much as an easy scene
 
 
-def in_batches(
-    jobs: Sequence[Callable[[], Any]], library: str, seconds: float, progress: Progress
-) -> list[Any]:
+def in_batches(jobs: Sequence[Callable[[], Any]], seconds: float, progress: Progress) -> list[Any]:
     """Like `run_isolated`. The jobs of a batch that runs out of time then get `seconds` each."""
-    import_module(library)  # once here, rather than in every process
-    size = max(1, min(BATCH, len(jobs) // (4 * CORES)))
+    size = max(1, min(BATCH, len(jobs) // (2 * CORES)))
     batches = [jobs[start : start + size] for start in range(0, len(jobs), size)]
 
     def each_of(batch: Sequence[Callable[[], Any]]) -> list[Any]:

@@ -17,7 +17,7 @@ from ...proofs.isolated import Stopped
 from ...theory.perceptual_rsa import Display, Speaker, Thing, sharp_perception
 from .batches import Progress, in_batches
 from .paper import COLOR, OTHER_COLOR, Viewing
-from .perception import Floats
+from .perception import Floats, load_libraries
 from .questions import ask
 from .scenes import Scene, as_list
 
@@ -144,7 +144,8 @@ class _Model:
 
 
 def _all(jobs: Sequence[Any], progress: Progress) -> Floats:
-    results = in_batches(jobs, "scipy.special", SECONDS, progress)
+    load_libraries()
+    results = in_batches(jobs, SECONDS, progress)
     for result in results:
         if isinstance(result, Stopped):
             raise InputError(f"A scene could not be computed: {result.reason}.", "Check its sizes.")

@@ -15,6 +15,7 @@ from ...proofs.kernel.algebra import fraction
 from .batches import Progress, in_batches
 from .lineups import Lineup
 from .paper import Viewing
+from .perception import load_libraries
 from .questions import Question, ask
 from .regions import region_of
 from .scenes import Scene, as_list
@@ -68,10 +69,13 @@ def order(
 def _decided(
     scenes: list[Scene], question: Question, seconds: float, progress: Progress
 ) -> list[dict[str, Any]]:
+    import z3
+
+    z3.main_ctx()  # once here, rather than in every process
     lineups = [Lineup.of(scene, question) for scene in scenes]
     region, distinct = region_of(question, seconds), list(dict.fromkeys(lineups))
     jobs = [partial(settle, lineup, region, seconds * 0.8) for lineup in distinct]
-    answers = dict(zip(distinct, in_batches(jobs, "z3", seconds, progress), strict=True))
+    answers = dict(zip(distinct, in_batches(jobs, seconds, progress), strict=True))
     sizes = (scene.in_words(question.parameters["k"])(scene.target).size for scene in scenes)
     return [_fields(answers[lineup], size) for lineup, size in zip(lineups, sizes, strict=True)]
 
@@ -90,9 +94,8 @@ def _computed(
         }
 
     viewings = [Viewing(scene, question.parameters) for scene in scenes]
-    answers = in_batches(
-        [partial(compute, viewing) for viewing in viewings], "scipy.special", seconds, progress
-    )
+    load_libraries()
+    answers = in_batches([partial(compute, viewing) for viewing in viewings], seconds, progress)
     return [_fields(answer, viewing.size_word) for answer, viewing in zip(answers, viewings, strict=True)]
 
 

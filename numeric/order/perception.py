@@ -7,6 +7,7 @@ P(a < smallest, largest ≤ b) = ∏ (F(b) − F(a)). The cost follows the numbe
 
 from collections import Counter
 from collections.abc import Iterator
+from importlib import import_module
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -26,6 +27,11 @@ SAFETY, LEAST_ERROR = 4, 1e-5
 class Perceived(NamedTuple):
     big: dict[float, float]
     error: float  # an estimate, for each chance
+
+
+def load_libraries() -> None:
+    """SciPy loads its parts on first use, which every forked process would otherwise pay for."""
+    import_module("scipy.special")
 
 
 def perceive(magnitudes: Counter[float], w: float, k: float, tolerance: float = TOLERANCE) -> Perceived:

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from ...proofs.errors import InputError
 from ...proofs.isolated import Stopped, run_isolated
-from ...proofs.kernel.exact import Point
+from ...proofs.kernel.exact import Exact, Point, evaluate
 from ...proofs.kernel.rules import Claim, is_at
 from ...proofs.kernel.terms import TRUE, Formula, Term, conjunction, constant, walk, within
 from ...proofs.notation import exact_text
 from ...proofs.search.verdicts import decide
-from .questions import RELIABILITY, Question
+from .questions import AXES, RELIABILITY, Question
 
 Place = tuple[Fraction, Fraction]  # s and c
 
@@ -24,6 +24,7 @@ HALF = Fraction(1, 2)
 ROUND = [Fraction(tenths, 10) for tenths in (7, 8, 6, 9)]
 GAPS = [Fraction(1, 10**digits) for digits in (2, 3, 4)]
 MAX_EDGES = 8
+SQUARE = conjunction(bound for axis in AXES.values() for bound in within(axis, RELIABILITY))
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,7 @@ class Region:
 
     def holds(self, point: Point) -> bool:
         """Whether a completed point is surely in the region. A solver may suggest one outside the square."""
-        bounds = [bound for name in self.axes for bound in within(point[name], RELIABILITY)]
-        return is_at(conjunction([*bounds, *self.given]), point, True)
+        return is_at(conjunction([SQUARE, *self.given]), point, True)
 
     def completed(self, point: Point) -> Point:
         """With the values that are set, and with some value for a variable that the point leaves free."""
@@ -90,13 +90,19 @@ def region_of(question: Question, seconds: float) -> Region:
                 "Put a condition before it that rules the point out.",
             )
         deadline = time.monotonic() + seconds / 4
-        inside = [place for place in grid if time.monotonic() < deadline and region.holds(point_at(place))]
+        inside = [place for place in grid if time.monotonic() < deadline and _meets(given, place)]
         witness = rational_place(region.completed(found.point)) if found.verdict == "proved" else None
         return [[str(s), str(c)] for s, c in inside + ([witness] if witness else [])]
 
     (places,) = run_isolated([look], seconds)
     listed = [] if isinstance(places, Stopped) else places
     return Region(question.axes, given, [(Fraction(s), Fraction(c)) for s, c in listed])
+
+
+def _meets(given: tuple[Formula, ...], place: Place) -> bool:
+    """Quicker than `Region.holds`, for a place that is known to be in the square."""
+    values = dict(zip(AXES, map(Exact.of, place), strict=True))
+    return bool(evaluate(conjunction(given), lambda name, _: values[name], lambda _: False, {}).surely(True))
 
 
 def _grid(axes: dict[str, Term], given: tuple[Formula, ...]) -> list[Place]:

@@ -198,7 +198,7 @@ def test_one_stuck_job_costs_only_its_own_result(monkeypatch):
             pass
 
     monkeypatch.setattr(batches, "CORES", 1)
-    results = batches.in_batches([lambda: 1] * 7 + [stuck], "math", 0.3, lambda done, total: None)
+    results = batches.in_batches([lambda: 1] * 7 + [stuck], 0.3, lambda done, total: None)
     assert results[:7] == [1] * 7
     assert isinstance(results[7], Stopped)
 
