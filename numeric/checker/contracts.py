@@ -10,7 +10,8 @@ from ...theory import uncfam as learner
 from ...theory.numbers import Number, exp, log
 from ...theory.reasoning_speaker import Candidate, score
 from . import invariants
-from .inputs import Index, ListOf, Parameter, Reals, Signature, Size, TupleOf
+from .inputs import Index, ListOf, Parameter, Reals, Size, TupleOf
+from .signatures import Signature
 
 # Given the user's function and one case's arguments by name, whether a theorem holds of them.
 Invariant: TypeAlias = Callable[..., bool]

@@ -11,8 +11,8 @@ from flint import ctx
 
 from ...proofs.kernel.exact import PRECISION, Exact, evaluate
 from ...proofs.kernel.terms import Formula
-from .inputs import Case, Signature
 from .judge import BREAKS, CHANGES_ARGUMENTS, HANGS, NOT_FINITE, WRONG_SHAPE, Failure, Judge
+from .signatures import Case, Signature
 from .state import reachable_libraries
 from .subjects import Subject
 from .symbolic import Abandoned, Trace

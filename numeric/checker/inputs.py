@@ -1,16 +1,16 @@
-"""The inputs of a contract: how to draw one, pass it, and make it smaller."""
+"""The kinds of input that a contract has: how to draw one, pass it, vary it and make it smaller."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from random import Random
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 MAX_SIZE = 6  # of any named dimension
+ANY_SIZE = 1000
 Sizes: TypeAlias = Mapping[str, int]
 GONE = None  # a value that cannot survive the removal of what it points to
 
@@ -29,6 +29,14 @@ class Parameter:
 
     def simpler(self, value: Any) -> Iterator[Any]:
         return iter(())
+
+    def varied(self, value: Any, random: Random, sizes: Sizes) -> Any:
+        """A value one small change away."""
+        return self.draw(random, sizes, ANY_SIZE)
+
+    def grown(self, value: Any, random: Random, sizes: Sizes) -> Any:
+        """The value once a dimension has grown to these sizes."""
+        return value
 
     def argument(self, value: Any) -> Any:
         return value
@@ -66,6 +74,11 @@ class Reals(Parameter):
         """Spread over orders of magnitude, from the end nearest zero."""
         near, far = sorted((self.low, self.high), key=abs)
         return float(near + (far - near) * 10 ** -random.uniform(0, 4))
+
+    def grown(self, value: Any, random: Random, sizes: Sizes) -> Any:
+        array = np.array(self.draw(random, sizes, ANY_SIZE))
+        array[tuple(map(slice, np.shape(value)))] = value
+        return array.tolist()
 
     def clipped(self, value: float) -> float:
         return float(min(self.high, max(self.low, value)))
@@ -111,6 +124,9 @@ class Size(Parameter):
     def without(self, value: Any, dimension: str, k: int) -> Any:
         return value - (dimension in self.dimensions)
 
+    def grown(self, value: Any, random: Random, sizes: Sizes) -> Any:
+        return sizes[self.dimensions[0]]
+
 
 class Index(Parameter):
     """A 0-based position in a dimension."""
@@ -139,7 +155,7 @@ class ListOf(Parameter):
     def draw(self, random: Random, sizes: Sizes, reach: int) -> Any:
         items = [self.item.draw(random, sizes, reach)]
         habit = random.choice([0, 0, 0.3, 0.9])  # of repeating an earlier item
-        for _ in range(_count(random, self.longest, reach) - 1):
+        for _ in range(some_count(random, self.longest, reach) - 1):
             repeat = not self.distinct and random.random() < habit
             items.append(random.choice(items) if repeat else self.item.draw(random, sizes, reach))
         if self.distinct and isinstance(self.item, Index):
@@ -156,6 +172,16 @@ class ListOf(Parameter):
         for k, item in enumerate(value):
             others = (other for other in self.item.simpler(item) if not (self.distinct and other in value))
             yield from ([*value[:k], other, *value[k + 1 :]] for other in others)
+
+    def varied(self, value: Any, random: Random, sizes: Sizes) -> Any:
+        k, new = (
+            random.randrange(len(value)),
+            random.choice([*value, self.item.draw(random, sizes, ANY_SIZE)]),
+        )
+        changed = [*value[:k], self.item.varied(value[k], random, sizes), *value[k + 1 :]]
+        items = random.choice([changed, changed, changed, [*value, new], value[:k] + value[k + 1 :]])
+        repeats = self.distinct and any(item in items[:j] for j, item in enumerate(items))
+        return items if 0 < len(items) <= self.longest and not repeats else value
 
     def argument(self, value: Any) -> Any:
         return [self.item.argument(item) for item in value]
@@ -181,78 +207,15 @@ class TupleOf(Parameter):
         for k, part in enumerate(self.parts.values()):
             yield from ([*value[:k], other, *value[k + 1 :]] for other in part.simpler(value[k]))
 
+    def varied(self, value: Any, random: Random, sizes: Sizes) -> Any:
+        k, part = random.choice(list(enumerate(self.parts.values())))
+        return [*value[:k], part.varied(value[k], random, sizes), *value[k + 1 :]]
+
     def argument(self, value: Any) -> Any:
         return tuple(part.argument(item) for part, item in zip(self.parts.values(), value, strict=True))
 
 
-def _count(random: Random, most: int, reach: int) -> int:
+def some_count(random: Random, most: int, reach: int) -> int:
     """From 1 to `most`, and at most `reach`. Faults gather at the largest size, so it is drawn often."""
     most = min(most, reach)
     return most if random.random() < 0.25 else random.randint(1, most)
-
-
-class Case(NamedTuple):
-    sizes: dict[str, int]
-    values: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Signature:
-    parameters: Mapping[str, Parameter]
-
-    @property
-    def reals(self) -> dict[str, Reals]:
-        return {name: kind for name, kind in self.parameters.items() if isinstance(kind, Reals)}
-
-    def draw(self, random: Random, reach: int = 1000) -> Case:
-        """No size or length passes `reach`."""
-        names = dict.fromkeys(name for kind in self.parameters.values() for name in kind.dimensions)
-        sizes = {name: _count(random, MAX_SIZE, reach) for name in names}
-        return Case(sizes, {name: kind.draw(random, sizes, reach) for name, kind in self.parameters.items()})
-
-    def cases(self, seed: int, count: int) -> Iterator[Case]:
-        """Small ones first, so that the first failure is already short."""
-        random = Random(seed)
-        return (
-            self.draw(random, 1 if k < 3 else 2 if k < count / 8 else 3 if k < count / 4 else 1000)
-            for k in range(count)
-        )
-
-    def arguments(self, values: Mapping[str, Any]) -> list[Any]:
-        return [kind.argument(values[name]) for name, kind in self.parameters.items()]
-
-    def with_numbers(
-        self, values: Mapping[str, Any], number: Callable[[str, Reals, float], Any]
-    ) -> dict[str, Any]:
-        """The values with each real replaced, given its name (such as `lexicon[0][1]`), kind and value."""
-
-        def replaced(name: str, kind: Reals, value: Any) -> Any:
-            if isinstance(value, list):
-                return [replaced(f"{name}[{k}]", kind, item) for k, item in enumerate(value)]
-            return number(name, kind, value)
-
-        return {**values, **{name: replaced(name, kind, values[name]) for name, kind in self.reals.items()}}
-
-    def smaller(self, case: Case) -> Iterator[Case]:
-        for dimension, size in case.sizes.items():
-            for k in reversed(range(size if size > 1 else 0)):
-                values = {
-                    name: kind.without(case.values[name], dimension, k)
-                    for name, kind in self.parameters.items()
-                }
-                if GONE not in values.values():
-                    yield Case({**case.sizes, dimension: size - 1}, values)
-        for name, kind in sorted(self.parameters.items(), key=lambda named: isinstance(named[1], Reals)):
-            yield from (
-                Case(case.sizes, {**case.values, name: value}) for value in kind.simpler(case.values[name])
-            )
-
-    def shape(self, case: Case) -> str:
-        """All of a case but its real numbers."""
-        return " ".join(
-            f"{name}:{'×'.join(map(str, np.shape(value)))}"
-            if name in self.reals
-            else f"{name}={value}".replace(" ", "")
-            for name, value in case.values.items()
-            if name not in self.reals or self.reals[name].dimensions
-        )

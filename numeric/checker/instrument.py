@@ -6,7 +6,8 @@ from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
 
 from ..user_code import FreshLoader
-from .stand_ins import divide, dtype_of, stand_in
+from .calls import stand_in
+from .stand_ins import divide, dtype_of
 from .symbolic import Trace, lift
 
 
@@ -69,7 +70,7 @@ class _Rewriter(ast.NodeTransformer):
 class TracingLoader(FreshLoader):
     def get_code(self, fullname: str) -> CodeType:
         tree = _Rewriter().visit(ast.parse(self.get_data(self.path), self.path))
-        return compile(ast.fix_missing_locations(tree), self.path, "exec", dont_inherit=True)  # type: ignore[no-any-return]
+        return self.source_to_code(ast.fix_missing_locations(tree), self.path)
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__lexproof__"] = _HOOKS

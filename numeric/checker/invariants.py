@@ -82,13 +82,18 @@ def total_strength_recurrence(
 
 
 def relabelling_commutes(f: Any, trials: Any, n_words: int, n_objects: int, **rates: float) -> bool:
-    trials = trials[:4]  # a long run at a large γ magnifies rounding
-    renamed = [
-        ([n_words - 1 - w for w in words], [(o + 1) % n_objects for o in objects])
-        for words, objects in trials
-    ]
-    original, permuted = (f(shown, n_words, n_objects, *rates.values()) for shown in (trials, renamed))
-    return close(np.roll(original[::-1], 1, axis=1), permuted)
+    trials = trials[:5]  # a long run at a large γ magnifies rounding
+    original = f(trials, n_words, n_objects, *rates.values())
+
+    def commutes(words: list[int], objects: list[int]) -> bool:
+        renamed = [([*map(words.index, ws)], [*map(objects.index, os)]) for ws, os in trials]
+        return close(original[np.ix_(words, objects)], f(renamed, n_words, n_objects, *rates.values()))
+
+    words, objects = (
+        list(dict.fromkeys([*(item for trial in trials for item in trial[side]), *range(n)]))
+        for side, n in enumerate((n_words, n_objects))
+    )
+    return commutes(words, objects) and commutes(words[::-1], objects[1:] + objects[:1])
 
 
 def symmetric_trial_hides_gamma(

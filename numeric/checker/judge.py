@@ -22,8 +22,8 @@ from flint import ctx
 from ...proofs.errors import InputError
 from ...proofs.kernel.exact import PRECISION, Exact
 from .contracts import Contract
-from .inputs import Case
 from .programs import RFunction
+from .signatures import Case
 from .state import reachable_libraries
 from .subjects import Loaded
 
@@ -86,6 +86,7 @@ class Judge:
     unjudged: int = 0  # cases on which the old code itself fails
     precision: str = "float64"
     has_hung: bool = False
+    small_entries_count: bool = False  # once exact arithmetic has shown that they differ
 
     def difference(self, case: Case) -> Failure | None:
         try:
@@ -125,12 +126,8 @@ class Judge:
         return Failure(BREAKS, f"it breaks {', '.join(broken)}", actual.tolist()) if broken else None
 
     def expected(self, case: Case) -> Any:
-        """In floats, which is quick. No difference is reported on this alone."""
         if self.old is None:
-            with suppress(ArithmeticError, ValueError):
-                if np.isfinite(result := np.array(self.contract(**case.values), dtype=float)).all():
-                    return self._choice(result)
-            return self._choice(self.precise(case))
+            return np.array(np.argmax(self.model(case))) if self.contract.chooses else self.model(case)
         result = self.call(self.old, self.contract.signature.arguments(case.values))
         if not (result.size and np.isfinite(result).all()):
             raise _Broke(NOT_FINITE, "")
@@ -141,10 +138,14 @@ class Judge:
         )
 
     def _is_scalar(self, case: Case) -> bool:
-        return self.contract.chooses or np.ndim(self.contract(**case.values)) == 0
+        return self.contract.chooses or self.model(case).ndim == 0
 
-    def _choice(self, reference: Any) -> Any:
-        return np.array(np.argmax(reference)) if self.contract.chooses else reference
+    def model(self, case: Case) -> Any:
+        """The reference in floats, which is quick. No difference is reported on this alone."""
+        with suppress(Exception):
+            if np.isfinite(result := np.array(self.contract(**case.values), dtype=float)).all():
+                return result
+        return self.precise(case)
 
     def precise(self, case: Case) -> Any:
         """The reference in 400-bit arithmetic."""
@@ -217,19 +218,19 @@ class Judge:
 
     def agree(self, case: Case, actual: Any, expected: Any, noise: Any = 0) -> bool:
         if self.contract.chooses:
-            scores = self.contract(**case.values) if actual != expected else []
-            if actual == expected or not (
-                float(actual) in range(len(scores)) and float(expected) in range(len(scores))
-            ):
-                return bool(actual == expected)
+            if actual == expected:
+                return True
             scores = self.precise(case)
+            if not all(float(index) in range(len(scores)) for index in (actual, expected)):
+                return False
+            best = scores.max() if self.old is None else scores[int(expected)]
             return bool(
-                abs(scores[int(actual)] - scores[int(expected)])
-                <= (TIE if self.precision == "float64" else TIE_FLOAT32)
+                abs(scores[int(actual)] - best) <= (TIE if self.precision == "float64" else TIE_FLOAT32)
             )
         limits = np.finfo(self.precision)
         # Subtracting from the largest entry, as in 1 − p, leaves an error that is small only beside that entry.
-        floor = 16 * float(limits.eps) * np.abs(expected).max() + 1000 * float(limits.tiny)
+        floor = 0 if self.small_entries_count else 16 * float(limits.eps) * np.abs(expected).max()
+        floor += 1000 * float(limits.tiny)
         return bool(
             np.all(np.abs(actual - expected) <= RELATIVE[self.precision] * np.abs(expected) + floor + noise)
         )

@@ -60,6 +60,9 @@ class Space:
     def at(self, points: Any) -> dict[Any, Any]:
         return dict(zip(self.variables, points, strict=True))
 
+    def values(self, term: Term) -> Any:
+        return evaluate(term, self._known)
+
     def _spread(self) -> Any:
         share = self.random.random((len(self.variables), BATCH))
         share[:, 1::4], share[:, 2::4], share[:, 3::8] = (

@@ -1,32 +1,27 @@
 """Every path of a function at one shape: each is proved by the kernel, or yields an input to replay."""
 
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from flint import ctx
 
-from ...proofs.kernel.algebra import TooLarge
 from ...proofs.kernel.exact import PRECISION, Exact, evaluate
-from ...proofs.kernel.rules import Context, Refused, Trail, derive
-from ...proofs.kernel.terms import FALSE, TRUE, Formula, Term, conjunction, defined, formula, walk
+from ...proofs.kernel.terms import Formula, Term, walk
 from ...proofs.search.points import approximately
-from ...proofs.search.steps import Search
 from . import margins
-from .inputs import Case
-from .judge import TIE
+from .obligations import MAX_NESTING, Prover, Ranking, equal_values, good_choice, nesting
+from .signatures import Case
 from .symbolic import Trace, lift
 from .tracing import Run, Tracer
 
 MAX_PATHS = 150  # at one shape
-MAX_NESTING = 6  # of exp and log, as in three trials of the learner; the algebra grows steeply with it
 MAX_NESTED_OPERATIONS = 900
-SOLVER_SECONDS = 3.0
-SOLVER_COST = 250  # in operations traced, which measure work alike on every machine
+SOLVER_COST = 100  # in operations traced, which measure work alike on every machine
 
 
 @dataclass
@@ -40,10 +35,15 @@ class Outcome:
 @dataclass
 class Explorer:
     tracer: Tracer
-    replay: Callable[[Case], None]  # raises if the case shows a difference
+    replay: Callable[..., None]  # raises if the case shows a difference
     seed: int
-    work: int = 0
+    prover: Prover = field(default_factory=Prover)
+    operations: int = 0
     split_max: bool = False
+
+    @property
+    def work(self) -> int:
+        return self.operations + SOLVER_COST * self.prover.solver_calls
 
     def prove_shape(self, case: Case, with_lines: bool) -> Outcome:
         shape, outcome = _Shape(self, case), Outcome()
@@ -55,6 +55,9 @@ class Explorer:
             run = shape.run(forced, point, with_lines)
             outcome.places |= set(run.trace.places)
             outcome.lines |= run.lines
+            if not self.split_max and self.tracer.contract.chooses and shape.branches_on_maximum(run):
+                self.split_max = True
+                return self.prove_shape(case, with_lines)
             if run.trace.gaps:
                 outcome.gap, outcome.fatal = outcome.gap if outcome.fatal else run.trace.gaps[0], True
             elif not outcome.gap and (gap := shape.compare(run, point)):
@@ -124,135 +127,129 @@ class _Shape:
         )
         self.start = np.array([value for _, value in inputs.values()])
 
+    @cached_property
+    def ranking(self) -> Ranking:
+        scores = (
+            self.tracer.contract(**self.tracer.symbols(self.case)) if self.tracer.contract.chooses else []
+        )
+        return Ranking([lift(score).term for score in scores], self.space, self.explorer.prover)
+
     def run(
         self, forced: Sequence[Formula], point: Any, with_lines: bool, with_reference: bool = True
     ) -> Run:
         moved = self.tracer.moved(self.case, point)
-        self.explorer.replay(moved)
+        if point is not self.start:
+            self.explorer.replay(moved)
         trace = Trace(margins.at_point(self.space.at(point)), forced, self.explorer.split_max)
         run = self.tracer.run(moved, trace, with_reference, with_lines)
-        self.explorer.work += trace.operations + 100
+        self.explorer.operations += trace.operations + 100
         if len(trace.taken) < len(forced):
             trace.gaps.append("it takes different branches each time it is run")
         return run
+
+    def branches_on_maximum(self, run: Run) -> bool:
+        """As `scores == scores.max()` does. A maximum that cancels, as in a softmax, does not count."""
+        return any(
+            any(node.op == "max" for node in walk(condition)) and self.ranking.restated(condition) is None
+            for condition in run.trace.taken
+        )
 
     def reach(self, conditions: Sequence[Formula], near: Any, use_solver: bool = True) -> Any:
         """A point that meets the conditions, _UNREACHABLE if the kernel agrees that none does, or None."""
         if (found := self.space.in_batch(conditions)) is not None:
             return found
-        size = sum(1 for _ in walk(*conditions))
-        suggestion = None
+        size, suggestion = sum(1 for _ in walk(*conditions)), None
         if use_solver and size < MAX_NESTED_OPERATIONS:
+            ranked = self.ranking.all_restated(conditions)
+            if ranked and self.explorer.prover.establishes(ranked[:-1], ~ranked[-1]):
+                return _UNREACHABLE
             try:
-                if self._established(conditions[:-1], ~conditions[-1], near, conditions):
+                if len(ranked) < len(conditions) and self._established(
+                    conditions[:-1], ~conditions[-1], near, conditions
+                ):
                     return _UNREACHABLE
             except _Suggested as suggested:
                 suggestion = suggested.point
-        self.explorer.work += size
+        self.explorer.operations += size
         found = self.space.climb(conditions, near if suggestion is None else suggestion, 60)
         return suggestion if found is None else found
 
     def compare(self, run: Run, point: Any) -> str:
         """Prove that the results agree on this path, or say why not after trying to make them differ."""
-        taken = run.trace.taken
-        if (
-            run.actual.shape != (() if self.tracer.contract.chooses else run.expected.shape)
-            or not run.actual.size
-        ):
+        chooses = self.tracer.contract.chooses
+        if run.actual.shape != (() if chooses else run.expected.shape) or not run.actual.size:
             return "on one path its result has the wrong shape"
         if not all(x.is_finite for x in (*run.actual.flat, *run.expected.flat)):
             return "on one path its result is not finite"
-        goals, apart = self._choice_goals(run) if self.tracer.contract.chooses else _value_goals(run)
-        if (found := self.space.in_batch([*taken, apart])) is None:
-            if _nesting(goals[0]) > (
-                MAX_NESTING if run.trace.operations <= MAX_NESTED_OPERATIONS else MAX_NESTING - 2
-            ):
-                return _TOO_LARGE
-            try:
-                if any(self._established(taken, goal, point, [*taken, apart]) for goal in goals):
-                    return ""
-            except _Suggested as suggested:
-                point = suggested.point
-            found = self.space.climb([*taken, apart], point, 60)
-        if found is not None:
-            self.explorer.replay(self.tracer.moved(self.case, found))
-        return (
-            _NO_PROOF
-            if self.tracer.contract.chooses or _agree_precisely(run, point, self.space)
-            else ("it is not exactly the reference, though no difference beyond rounding was found")
-        )
+        return self._compare_choices(run, point) if chooses else self._compare_values(run, point)
 
-    def _choice_goals(self, run: Run) -> tuple[list[Formula], Formula]:
-        """That the choice is a best one, or nearly, and the condition that it clearly is not."""
-        values = self.tracer.symbols(self.case)
-        scores = [lift(score).term for score in self.tracer.contract(**values)]
-        chosen, old = (_index(result, len(scores)) for result in (run.actual, run.expected))
+    def _compare_choices(self, run: Run, point: Any) -> str:
+        taken, ranking = run.trace.taken, self.ranking
+        chosen = _index(run.actual, len(ranking.scores))
+        old = _index(run.expected, len(ranking.scores)) if self.tracer.old else None
         if chosen is None or (self.tracer.old and old is None):
-            return [FALSE], TRUE
-        pairs = [(scores[chosen], score) for score in scores]
-        if self.tracer.old and old is not None:
-            pairs = [(scores[chosen], scores[old]), (scores[old], scores[chosen])]
-        goals = [conjunction(a + slack >= b for a, b in pairs) for slack in (0, Fraction(repr(TIE)))]
-        return goals, formula("or", tuple(b - a > 2 * TIE for a, b in pairs))
+            return "on one path its result is not an index"
+        (best, _), _ = good_choice(ranking.ranks, chosen, old)
+        if self.explorer.prover.establishes(ranking.all_restated(taken), best):
+            return ""
+        return self._settle(taken, *good_choice(ranking.scores, chosen, old), point)
+
+    def _compare_values(self, run: Run, point: Any) -> str:
+        equal, apart = equal_values(run.actual, run.expected)
+        deepest = MAX_NESTING if run.trace.operations <= MAX_NESTED_OPERATIONS else MAX_NESTING - 2
+        gap = self._settle(run.trace.taken, [equal] * (nesting(equal) <= deepest), apart, point)
+        generic = point if run.trace.taken else self.space.batch[:, 0]
+        if gap is _NO_PROOF and self._holds_exactly(~equal, generic):
+            return "it is not exactly the reference, though no difference beyond rounding was found"
+        return gap
+
+    def _settle(self, taken: list[Formula], goals: list[Formula], apart: Formula, point: Any) -> str:
+        """Prove one of the goals on the path, or replay a point of it where the results are apart."""
+        if self._replayed_apart(taken, apart, self.space.in_batch([*taken, apart])):
+            return _NO_PROOF
+        if not goals:
+            return _TOO_LARGE
+        try:
+            if any(self._established(taken, goal, point, [*taken, apart]) for goal in goals):
+                return ""
+        except _Suggested as suggested:
+            point = suggested.point
+        self._replayed_apart(taken, apart, self.space.climb([*taken, apart], point, 60))
+        return _NO_PROOF
+
+    def _replayed_apart(self, taken: list[Formula], apart: Formula, point: Any) -> bool:
+        """Whether the results truly differ at the point. In floats they may only seem to."""
+        if point is None:
+            return False
+        surely = all(self._holds_exactly(condition, point) for condition in (apart, *taken))
+        self.explorer.replay(self.tracer.moved(self.case, point), surely)
+        return surely
+
+    def _holds_exactly(self, condition: Formula, point: Any) -> bool:
+        at = {x.data.name: Exact.of(Fraction(v)) for x, v in self.space.at(point).items()}
+        with ctx.workprec(PRECISION):
+            return bool(evaluate(condition, lambda name, _: at[name], lambda _: False, {}).surely(True))
 
     def _established(
         self, hypotheses: Sequence[Formula], goal: Formula, near: Any, wanted: Sequence[Formula]
     ) -> bool:
-        """The kernel's word. Raises _Suggested if the solver finds a point that meets `wanted`."""
+        """Raises _Suggested if the solver finds a point that meets `wanted`."""
 
         def on_model(values: dict[str, Term]) -> None:
-            known = zip(self.space.variables, near, strict=True)
-            point = np.array(
-                [float(approximately(values[x.data.name])) if x.data.name in values else v for x, v in known]
-            )
-            if all(map(margins.at_point(self.space.at(point)), wanted)) and np.all(
-                (self.space.low.T <= point) & (point <= self.space.high.T)
-            ):
-                raise _Suggested(point)
+            with suppress(ValueError, OverflowError):  # a guess such as the log of a negative number
+                point = np.array(
+                    [
+                        float(approximately(values[x.data.name])) if x.data.name in values else value
+                        for x, value in self.space.at(near).items()
+                    ]
+                )
+                inside = np.all((point >= self.space.low.T) & (point <= self.space.high.T))
+                if inside and all(map(margins.at_point(self.space.at(point)), wanted)):
+                    raise _Suggested(point)
 
-        context = Context().assuming(*hypotheses)
-        for part in defined(goal), goal:
-            for rule in "ranges", "identity":
-                with suppress(Refused, TooLarge):
-                    derive(context, part, {"rule": rule}, Trail())
-                    break
-            else:
-                if _nesting(part) > MAX_NESTING - 2:
-                    return False
-                self.explorer.work += SOLVER_COST
-                if not (
-                    step := Search(time.monotonic() + SOLVER_SECONDS, on_model=on_model).by_solver(
-                        context, part, 0
-                    )
-                ):
-                    return False
-                derive(context, part, step, Trail())
-        return True
+        return self.explorer.prover.establishes(hypotheses, goal, on_model)
 
 
 def _index(result: Any, size: int) -> int | None:
     term = result.flat[0].term
     return int(term.data) if result.size == 1 and term.op == "const" and term.data in range(size) else None
-
-
-def _value_goals(run: Run) -> tuple[list[Formula], Formula]:
-    pairs = [(a.term, b.term) for a, b in zip(run.actual.flat, run.expected.flat, strict=True)]
-    apart = tuple(abs(a - b) > 1e-8 * abs(b) + (1e-14 if len(pairs) > 1 else 1e-300) for a, b in pairs)
-    return [conjunction(a == b for a, b in pairs)], formula("or", apart)
-
-
-def _nesting(root: Formula) -> int:
-    depth: dict[Any, int] = {}
-    for node in walk(root):
-        depth[node] = max((depth[arg] for arg in node.args), default=0) + (node.op in ("exp", "log", "power"))
-    return depth[root]
-
-
-def _agree_precisely(run: Run, point: Any, space: margins.Space) -> bool:
-    """Whether the failure to find a proof was the prover's, as far as one generic point can tell."""
-    generic = point if run.trace.taken else space.batch[:, 0]
-    at = {x.data.name: Exact.of(Fraction(v)) for x, v in space.at(generic).items()}
-    with ctx.workprec(PRECISION):
-        return (
-            True in evaluate(_value_goals(run)[0][0], lambda name, _: at[name], lambda _: False, {}).outcomes
-        )

@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from .inputs import Case
 from .judge import Judge
 from .paths import Explorer
+from .rare_shapes import rare_cases
+from .signatures import Case, Signature
 from .state import reachable_libraries, snapshot
 from .subjects import Subject
 from .symbolic import Abandoned
@@ -22,6 +23,7 @@ from .worlds import World
 
 SURVEY_STEPS = 400_000  # of the user's code
 SURVEY_CASES = 1200
+SEEDS = 60  # of the search for rare shapes
 WORK = 22_000  # operations traced, past which no more shapes are added
 SECONDS = 20.0
 USES_JAX = "it uses JAX, whose compiled routines cannot be traced"
@@ -33,48 +35,76 @@ class Proving:
     gap: str = ""  # why the verdict is not `proved`
 
 
-def prove(
-    judge: Judge, new: Subject, old: Subject | None, replay: Callable[[Case], None], seed: int
-) -> Proving:
-    deadline, signature = time.monotonic() + SECONDS, judge.contract.signature
-    functions = [loaded for loaded in (judge.new, judge.old) if loaded]
-    if any("jax" in reachable_libraries(loaded.function) for loaded in functions):
-        return Proving(gap=USES_JAX)
-    gaps = _differs_from_source(judge, new, old)
+def prove(judge: Judge, new: Subject, old: Subject | None, replay: Callable[..., None], seed: int) -> Proving:
+    signature, random, solved = judge.contract.signature, Random(seed), list[Case]()
+    uses_jax = any("jax" in reachable_libraries(each.function) for each in (judge.new, judge.old) if each)
+    gaps = [USES_JAX] if uses_jax else _differs_from_source(judge, new, old)
     before = _state(judge)
     cases = sorted(
         signature.cases(seed + 1, SURVEY_CASES),
         key=lambda case: len(signature.shape(case)) + 4 * sum(case.sizes.values()),
     )
-    needed, lines = _survey(judge, cases)
+
+    def remembering(case: Case, surely_apart: bool = False) -> None:
+        solved.append(case)
+        replay(case, surely_apart)
+
     try:
-        explorer = Explorer(Tracer(judge.contract, new, old), replay, seed)
+        coverage = _Coverage(Explorer(Tracer(judge.contract, new, old), remembering, seed), gaps)
     except Abandoned as stop:
         return Proving(gap=str(stop))
-    gaps += [explorer.tracer.gap] * bool(explorer.tracer.gap)
-
-    proved, tried, places = list[str](), set[str](), set[Any]()
-    core = [*needed, *_smallest_telling(judge, cases)]
-    for case in [*core, *_varied(cases, Random(seed))]:
-        required = any(case is other for other in core)
-        if not required and (explorer.work > WORK or time.monotonic() > deadline):
+    # JAX compiles afresh for each shape, so its code is traced only for the branches at a few.
+    needed, lines = ([], set()) if uses_jax else _survey(judge, cases)
+    for case in [*needed, *_smallest_telling(judge, cases)]:
+        coverage.add(case, required=True)
+    for case in _varied(signature, cases, random):
+        if coverage.explorer.work > WORK / (1 + 3 * uses_jax) or time.monotonic() > coverage.deadline:
             break
-        if (shape := signature.shape(case)) not in tried:
-            tried.add(shape)
-            outcome = explorer.prove_shape(case, with_lines=required)
-            if not outcome.gap:
-                proved.append(shape)
-                places, lines = places | outcome.places, lines - outcome.lines
-            elif outcome.fatal or required:
-                gaps.append(outcome.gap if outcome.fatal else f"at the shape {shape}, {outcome.gap}")
+        coverage.add(case, required=False)
+    seeds = [*needed, *solved[:SEEDS], *cases[:: SURVEY_CASES // SEEDS]]
+    for case in [] if uses_jax else rare_cases(judge, new, seeds, random):
+        replay(case)
+        coverage.add_if_new(case, judge)
     for case in cases[-1], cases[len(cases) * 9 // 10]:
-        if signature.shape(case) not in proved and (gap := explorer.probe_shape(case, places)):
-            gaps.append(gap)
-    if lines:
+        coverage.probe(case)
+    if lines := lines - coverage.lines:
         gaps.append(f"line {min(line for _, line in lines)} runs on floats but on no path that was proved")
-    if _state(judge) != before:
+    if not uses_jax and _state(judge) != before:
         gaps.insert(0, "it keeps state between calls, so one call says nothing of the next")
-    return Proving(proved, next(iter(gaps), ""))
+    return Proving(coverage.proved, next(iter(gaps), ""))
+
+
+class _Coverage:
+    """The shapes proved so far, with the branches and lines that their paths took."""
+
+    def __init__(self, explorer: Explorer, gaps: list[str]) -> None:
+        self.explorer, self.gaps, self.deadline = explorer, gaps, time.monotonic() + SECONDS
+        self.shape = explorer.tracer.contract.signature.shape
+        self.proved: list[str] = []
+        self.tried: set[str] = set()
+        self.places: set[Any] = set()
+        self.lines: set[tuple[str, int]] = set()
+        gaps += [explorer.tracer.gap] * bool(explorer.tracer.gap)
+
+    def add(self, case: Case, required: bool) -> None:
+        if (shape := self.shape(case)) in self.tried:
+            return
+        self.tried.add(shape)
+        outcome = self.explorer.prove_shape(case, with_lines=required)
+        if not outcome.gap:
+            self.proved.append(shape)
+            self.places |= outcome.places
+            self.lines |= outcome.lines
+        elif outcome.fatal or required:
+            self.gaps.append(outcome.gap if outcome.fatal else f"at the shape {shape}, {outcome.gap}")
+
+    def add_if_new(self, case: Case, judge: Judge) -> None:
+        """A shape that runs lines which no proved path has run must be proved too."""
+        self.add(case, required=not _survey(judge, [case])[1] <= self.lines)
+
+    def probe(self, case: Case) -> None:
+        if self.shape(case) not in self.proved and (gap := self.explorer.probe_shape(case, self.places)):
+            self.gaps.append(gap)
 
 
 def _state(judge: Judge) -> list[list[str]]:
@@ -132,9 +162,7 @@ def _smallest_telling(judge: Judge, cases: list[Case]) -> list[Case]:
     def matters(case: Case, name: str) -> bool:
         other = signature.reals[name].draw(Random(0), case.sizes, 0)
         changed = {**case.values, name: other}
-        return not np.allclose(
-            judge.precise(case), judge.precise(Case(case.sizes, changed)), rtol=1e-6, atol=0
-        )
+        return not np.allclose(judge.model(case), judge.model(Case(case.sizes, changed)), rtol=1e-6, atol=0)
 
     telling = (
         c
@@ -144,9 +172,9 @@ def _smallest_telling(judge: Judge, cases: list[Case]) -> list[Case]:
     return list(islice(telling, 2))
 
 
-def _varied(cases: list[Case], random: Random) -> Iterator[Case]:
-    """Mostly the smallest, in order, and among them some of every size."""
+def _varied(signature: Signature, cases: list[Case], random: Random) -> Iterator[Case]:
+    """The smallest, in order. Where lists and indices make shapes many, some of every size come between."""
     for small in cases:
         yield small
-        if random.random() < 0.25:
+        if len(small.values) > len(signature.reals) and random.random() < 0.25:
             yield cases[int(random.random() ** 2 * len(cases))]

@@ -12,9 +12,9 @@ from xml.etree import ElementTree
 import numpy as np
 
 from ..user_code import import_root
-from .inputs import Case
 from .judge import Failure, Judge
 from .programs import r_source
+from .signatures import Case
 from .subjects import Subject
 
 

@@ -280,6 +280,8 @@ def lift(number: Any) -> Symbolic:
     """A float means its shortest decimal."""
     if isinstance(number, Symbolic):
         return number
+    if number is math.e or number is np.e:
+        return Symbolic(ONE.exp())
     if isinstance(number, float | np.floating):
         return Symbolic(constant(Fraction(repr(float(number)))) if math.isfinite(number) else float(number))
     if isinstance(number, NUMBERS):

@@ -16,10 +16,12 @@ from ...proofs.kernel.ranges import Domain
 from ...proofs.kernel.terms import Term, variable
 from . import margins
 from .arrays import wrapped
+from .calls import stand_in
 from .contracts import Contract
-from .inputs import Case, Reals
+from .inputs import Reals
 from .instrument import TracingLoader
 from .judge import time_limit
+from .signatures import Case
 from .subjects import Loaded, Subject
 from .symbolic import Abandoned, Symbolic, Trace, lift
 from .worlds import World, is_users
@@ -134,7 +136,7 @@ class Tracer:
 
         given = arguments()
         with loaded.world:
-            result = _numbers(loaded.function(*given))
+            result = _numbers(stand_in(loaded.function)(*given))
         if list(map(_identity, given)) != list(map(_identity, arguments())):
             Trace.current.gaps.append("it changes its arguments")
         return result

@@ -10,25 +10,23 @@ from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
-from random import Random
 from typing import Any
 
 from ...proofs.errors import InputError
 from ...proofs.isolated import Stopped, run_isolated
 from ..user_code import load_file
-from . import findings, proving
+from . import findings, proving, sampling
 from .contracts import CONTRACTS, Contract
-from .inputs import Case
 from .judge import HANGS, NOT_FINITE, Failure, Judge
 from .programs import Program
 from .results import CheckResult, counterexample
+from .signatures import Case
 from .state import reachable_libraries, snapshot
 from .subjects import Subject, command_subject, old_subject, subject_of
 from .worlds import World
 
 SECONDS_PER_CALL = 10.0
-SAMPLING_SECONDS = 20.0
-HYPOTHESIS_CASES = 40
+SAMPLING_SECONDS = 10.0
 INVARIANT_CASES = 30
 
 
@@ -105,9 +103,9 @@ class _Check:
         jobs = [partial(self._sample, last_cases[0]), partial(self._prove, last_cases[1])][: 1 if gap else 2]
         if self._holds_running_jax():
             with redirect_stdout(sys.stderr):
-                answers, gap = [jobs[0]()], gap or proving.USES_JAX
+                answers = [job() for job in jobs]
         else:
-            limit = 2 * SAMPLING_SECONDS + 3 * self.seconds + 30
+            limit = 3 * self.seconds + 70
             answers = run_isolated(jobs, limit, enough=lambda found: _is_model_fault(found.get(0)))
         sampled, proof = answers[0], answers[1] if len(answers) > 1 else {"gap": gap}
         about = {
@@ -163,7 +161,8 @@ class _Check:
         with self._judge(last_case) as judge:
             test = judge.invariant_failure if self.invariants_only else judge.difference
             deadline, count, hazard = time.monotonic() + SAMPLING_SECONDS, 0, None
-            for case in self._cases():
+            wanted = self.contract.cases // (4 if self.invariants_only else 1)
+            for case in sampling.cases(self.contract, self.new, self.seed, wanted):
                 count += 1
                 if failure := test(case):
                     # A NaN may only be the symptom of a changed model, which is the more useful finding.
@@ -186,22 +185,14 @@ class _Check:
             scope = f"{count} sampled inputs{skipped}, at {judge.precision} precision"
             return {"verdict": "sampled", "scope": scope, "invariants": self._invariants(judge, [])}
 
-    def _cases(self) -> Iterator[Case]:
-        """Our own draws, which are quick and favour edges; then those of Hypothesis, with its own odd floats."""
-        signature = self.contract.signature
-        own = list(signature.cases(self.seed, self.contract.cases // (4 if self.invariants_only else 1)))
-        # Slow code runs out of time, so it must meet large cases early too.
-        later = own[20:]
-        Random(self.seed).shuffle(later)
-        yield from own[:20] + later
-        yield from _hypothesis_cases(self.contract, self.seed)
-
     def _prove(self, last_case: mmap.mmap) -> dict[str, Any]:
         with self._judge(last_case) as judge:
 
-            def replay(case: Case) -> None:
+            def replay(case: Case, surely_apart: bool = False) -> None:
+                judge.small_entries_count = surely_apart
                 if failure := judge.difference(case):
                     raise _Differs(case, failure)
+                judge.small_entries_count = False
 
             try:
                 return asdict(proving.prove(judge, self.new, self.old, replay, self.seed))
@@ -259,29 +250,3 @@ class _Check:
 
 def _is_model_fault(found: Any) -> bool:
     return isinstance(found, dict) and found.get("cause") == "model"
-
-
-def _hypothesis_cases(contract: Contract, seed: int) -> list[Case]:
-    import hypothesis
-    from hypothesis import configuration, strategies
-
-    cases = []
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        max_examples=HYPOTHESIS_CASES,
-        database=None,
-        deadline=None,
-        suppress_health_check=list(hypothesis.HealthCheck),
-    )
-    @hypothesis.given(strategies.randoms(use_true_random=False))
-    def collect(random: Any) -> None:
-        cases.append(contract.signature.draw(random, 4))
-
-    with tempfile.TemporaryDirectory() as scratch:  # or it leaves a folder where the user works
-        configuration.set_hypothesis_home_dir(scratch)
-        try:
-            collect()
-        finally:
-            configuration.set_hypothesis_home_dir(None)
-    return cases

@@ -1,0 +1,115 @@
+"""Finding the sizes and indices that turn a comparison the way that sampling never does.
+
+Tracing solves branches on real numbers. This climbs towards the others, such as `words == [5, 5, 0]`.
+"""
+
+import ast
+import operator
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from random import Random
+from types import CodeType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from ..user_code import FreshLoader
+from .judge import Judge
+from .signatures import Case
+from .subjects import Subject
+from .worlds import World
+
+SECONDS = 5.0
+_RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
+    "Eq": operator.eq,
+    "NotEq": operator.ne,
+    "Lt": operator.lt,
+    "LtE": operator.le,
+    "Gt": operator.gt,
+    "GtE": operator.ge,
+    "In": lambda item, items: item in items,
+    "NotIn": lambda item, items: item not in items,
+}
+# For each comparison and outcome, how near the last call came to it. 0 is reached.
+_distances: dict[tuple[Any, bool], float] = {}
+
+
+def rare_cases(judge: Judge, subject: Subject, seeds: Iterable[Case], random: Random) -> list[Case]:
+    """Cases that reach an outcome which none of the seeds does."""
+    loaded, signature = subject.load_source(World(_WatchingLoader)), judge.contract.signature
+    nearest: dict[Any, tuple[float, Case]] = {}
+    tries = Counter[Any]()  # since the last step towards each outcome
+
+    def reaches_more(case: Case) -> bool:
+        _distances.clear()
+        with suppress(Exception):
+            judge.call(loaded, signature.arguments(case.values))
+        reached = False
+        for outcome, distance in _distances.items():
+            record = nearest.get(outcome, (np.inf,))[0]
+            if distance < record:
+                tries[outcome], reached = 0, reached or distance == 0
+            if distance <= record:  # a level step may open the way down
+                nearest[outcome] = distance, case
+        return reached
+
+    deadline, found = time.monotonic() + SECONDS, []
+    for case in seeds:
+        if time.monotonic() < deadline - SECONDS / 2:
+            reaches_more(case)
+    for _ in range(3 * judge.contract.cases):
+        unreached = [outcome for outcome, (distance, _) in nearest.items() if distance]
+        goal = min(unreached, key=tries.__getitem__, default=None)
+        if goal is None or tries[goal] > judge.contract.cases // 4 or time.monotonic() > deadline:
+            break
+        tries[goal] += 1
+        if reaches_more(case := signature.varied(nearest[goal][1], random)):
+            found.append(case)
+    return found
+
+
+def _compare(place: Any, relation: str, left: Any, right: Any) -> Any:
+    result = _RELATIONS[relation](left, right)
+    if isinstance(result, bool | np.bool_):
+        _distances[place, bool(result)] = 0
+        if _distances.get(other := (place, not result), 1):
+            options = list(right)[:20] if "In" in relation and isinstance(right, Sequence | set) else [right]
+            gaps = [gap for option in options if (gap := _gap(left, option)) is not None]
+            if gaps:
+                _distances[other] = min(_distances.get(other, np.inf), 1 + min(gaps))
+    return result
+
+
+def _gap(a: Any, b: Any) -> float | None:
+    """How far apart two integers are, or two lists of them. None for anything else."""
+    if isinstance(a, int | np.integer) and isinstance(b, int | np.integer):
+        return abs(int(a) - int(b))
+    if isinstance(a, list | tuple) and isinstance(b, list | tuple):
+        return sum(_gap(x, y) or 0 for x, y in zip(a, b, strict=False)) + 10 * abs(len(a) - len(b))
+    return None
+
+
+class _Watcher(ast.NodeTransformer):
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        relation = type(node.ops[0]).__name__
+        if len(node.ops) > 1 or relation not in _RELATIONS:
+            return node
+        place = ast.Constant(f"{self.path}:{node.lineno}:{node.col_offset}:{node.end_col_offset}")
+        arguments = [place, ast.Constant(relation), node.left, node.comparators[0]]
+        return ast.copy_location(ast.Call(ast.Name("__compare__", ast.Load()), arguments, []), node)
+
+
+class _WatchingLoader(FreshLoader):
+    def get_code(self, fullname: str) -> CodeType:
+        tree = _Watcher(self.path).visit(ast.parse(self.get_data(self.path), self.path))
+        return self.source_to_code(ast.fix_missing_locations(tree), self.path)
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)["__compare__"] = _compare
+        super().exec_module(module)
