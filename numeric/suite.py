@@ -26,7 +26,7 @@ SECONDS = 60.0
 CLAIM_SECONDS = 20.0
 ADVICE = (
     "Bound each variable, fix a hard one (such as an exponent) at a value, prove a step first and name it in "
-    "`uses`, or allow more time with --timeout."
+    "`uses`, or allow more time with --timeout. About a fold, state enough that each step keeps it true."
 )
 
 
@@ -41,6 +41,9 @@ class TheoremResult:
     reason: str = ""
     witness: dict[str, str] = field(default_factory=dict)  # where it fails
     certificate: dict[str, str] = field(default_factory=dict)  # file name → text, if asked for
+
+    def failure(self) -> str:
+        return f"{self.name} is {self.verdict}: {self.reason}{point_text(self.witness)}"
 
 
 @dataclass
@@ -78,7 +81,9 @@ def prove(
     """Prove each theorem afresh and confirm it by sampling."""
     if isinstance(theorems, str | Path):
         theorems = find_theorems(theorems)
-    chosen = [theorems] if isinstance(theorems, Theorem) else theorems
+    chosen = [theorems] if isinstance(theorems, Theorem) else list(theorems)
+    if not chosen or not all(isinstance(theorem, Theorem) for theorem in chosen):
+        raise InputError("There is no theorem to prove.", "Mark each function with @theorem.")
     load_solvers()
     jobs = [partial(_prove, theorem, seconds / 2, seed, certify) for theorem in chosen]
     return [
@@ -87,6 +92,13 @@ def prove(
         else TheoremResult(**result)
         for theorem, result in zip(chosen, run_isolated(jobs, seconds, progress), strict=True)
     ]
+
+
+def assert_proved(theorems: str | Path | Theorem | Sequence[Theorem], *, seconds: float = SECONDS) -> None:
+    """For a test: fail, with each reason and counterexample, unless every theorem is proved."""
+    __tracebackhide__ = True
+    if failures := [r.failure() for r in prove(theorems, seconds=seconds) if r.verdict != "proved"]:
+        raise AssertionError("\n".join(failures))
 
 
 def load_solvers() -> None:
@@ -117,7 +129,7 @@ def _prove(theorem: Theorem, seconds: float, seed: int, certify: bool) -> dict[s
     if sampled.disagreement is not None:
         result.verdict, result.witness = "unknown", sampled.disagreement
         result.reason = f"{sampled.part}: " * bool(sampled.part) + (
-            "a sample disagrees with the proof, so the statement says one thing on symbols and another on numbers"
+            "a sample disagrees with the proof, so the statement differs between symbols and numbers"
         )
     elif not sampled.samples:
         result.verdict, result.reason = "unknown", "it has a proof, but no sample could confirm it"
@@ -152,6 +164,10 @@ def claim(statement: str, given: Sequence[str] = (), *, seconds: float = CLAIM_S
     return (
         ClaimResult("unknown", reason=result.reason) if isinstance(result, Stopped) else ClaimResult(**result)
     )
+
+
+def point_text(witness: dict[str, str]) -> str:
+    return "".join(f"\n  {name} = {value}" for name, value in witness.items())
 
 
 def _spelled(point: Point) -> dict[str, str]:

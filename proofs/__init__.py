@@ -1,5 +1,19 @@
 """The trusted kernel, the search for proofs, and the theorems. The names here state a theorem."""
 
+from ..theory.numbers import (
+    each,
+    exp,
+    fold,
+    log,
+    log2,
+    maximum,
+    minimum,
+    normal_cdf,
+    normalised,
+    product_over,
+    sqrt,
+    sum_over,
+)
 from .errors import InputError
 from .statements import (
     FunctionInto,
@@ -37,9 +51,21 @@ __all__ = [
     "any_of",
     "between",
     "count",
+    "each",
+    "exp",
+    "fold",
     "given",
     "iff",
+    "log",
+    "log2",
+    "maximum",
+    "minimum",
     "named",
+    "normal_cdf",
+    "normalised",
+    "product_over",
     "reordered",
+    "sqrt",
+    "sum_over",
     "theorem",
 ]

@@ -25,6 +25,12 @@ _OF_MANY: dict[str, Callable[[Term, Term], Term]] = {
     "max": lambda a, b: a.maximum(b),
     "min": lambda a, b: -((-a).maximum(-b)),
 }
+_SLIPS = {
+    r"\blambda\b": "`lambda` is a keyword of Python; call it lam.",
+    r"(?<![=!<>])=(?!=)": "Write == for equality.",
+    r"[≤≥≠−·×]": "Write <=, >=, !=, - and * in plain characters.",
+    r"(?<![\w.])[\d.]+ ?(?!e[-+\d]|and\b|or\b)[^\W\d]": "Write a product with *, as in 2*x.",
+}
 _ALLOWED = "A claim may use + - * / **, comparisons, and, or, not, and exp log sqrt abs min max."
 
 
@@ -53,8 +59,8 @@ class _Reader:
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(self.text, mode="eval")
         except SyntaxError as error:
-            hint = "Write == for equality." if re.search(r"(?<![=!<>])=(?!=)", self.text) else _ALLOWED
-            hint = "Write a product with *, as in 2*x." if "decimal literal" in error.msg else hint
+            hints = (hint for sign, hint in _SLIPS.items() if re.search(sign, self.text))
+            hint = next(hints, _ALLOWED)
             self.refuse_at((error.offset or len(self.text) + 1) - 1, error.msg, hint)
         except (RecursionError, MemoryError):
             self.refuse_at(0, f"it nests more than {MAX_DEPTH} operations", "Split it up.")
@@ -120,10 +126,7 @@ class _Reader:
             case ast.Call(ast.Name(name), args, []) if name in _OF_MANY and len(args) >= 2:
                 return reduce(_OF_MANY[name], (self.term(arg, depth + 1) for arg in args))
             case ast.Call():
-                self.refuse(
-                    node,
-                    "exp, log, sqrt and abs take one argument, min and max two or more, and there is no other function",
-                )
+                self.refuse(node, "expected exp, log, sqrt or abs of one number, or min or max of more")
         self.refuse(node, "expected a number, a variable or arithmetic")
 
     def number(self, node: Any) -> Fraction:

@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import Annotated, Any, NamedTuple, TypeAlias, get_args, overload
 
-from ..theory.numbers import Items, Number, sum_over
+from ..theory.numbers import EXACTLY, Items, Number, Weight, sum_over
 from .errors import InputError
 from .kernel.ranges import Domain
 from .kernel.terms import Symbol, Term, lift, rational, term, variable
@@ -68,11 +68,17 @@ class given:
 
 
 def all_of(*conditions: Condition) -> Condition:
-    return reduce(operator.and_, conditions)
+    return _joined(operator.and_, conditions)
 
 
 def any_of(*conditions: Condition) -> Condition:
-    return reduce(operator.or_, conditions)
+    return _joined(operator.or_, conditions)
+
+
+def _joined(operation: Callable[[Any, Any], Any], conditions: Sequence[Condition]) -> Condition:
+    if not conditions:
+        raise TypeError("there is no condition to state")
+    return reduce(operation, conditions)
 
 
 def iff(a: Condition, b: Condition) -> Condition:
@@ -116,22 +122,33 @@ class Theorem:
                 value = rational(parameter.default)
                 found[name] = Domain(value, value, False, False)
                 continue
-            marks = [mark for mark in get_args(parameter.annotation) if isinstance(mark, Kind)]
+            annotation = Real if parameter.annotation is float else parameter.annotation
+            marks = [mark for mark in (*get_args(annotation), annotation) if isinstance(mark, Kind)]
             if not marks:
                 raise TypeError(f"`{name}` needs an annotation such as Real, Positive, Probability or Many")
             found[name] = marks[-1]
         return found
 
-    def parts(self, arguments: Mapping[str, Any]) -> dict[str, Statement]:
-        """The function returns a condition, a `given(...).then(...)`, or several of them by label."""
-        stated = self.function(**arguments)
+    def parts(self, arguments: Mapping[str, Any], exactly: Weight = lift) -> dict[str, Statement]:
+        """The function returns a condition, a list of them, a `given(...).then(...)`, or several by label."""
+        previous = EXACTLY.set(exactly)
+        try:
+            stated = self.function(**arguments)
+        finally:
+            EXACTLY.reset(previous)
         labelled = stated if isinstance(stated, dict) else {"": stated}
         if not labelled:
             raise TypeError("it states nothing")
-        return {str(k): v if isinstance(v, Statement) else Statement((), v) for k, v in labelled.items()}
+        return {str(k): _statement(v) for k, v in labelled.items()}
 
     def symbols(self) -> dict[str, Any]:
         return {name: _symbol(name, kind) for name, kind in self.kinds().items()}
+
+
+def _statement(stated: Any) -> Statement:
+    if isinstance(stated, Statement):
+        return stated
+    return Statement((), all_of(*stated) if isinstance(stated, list | tuple) else stated)
 
 
 def _symbol(name: str, kind: Kind) -> Any:
@@ -153,7 +170,7 @@ def theorem(
     scope: str = "",
     uses: Sequence[Theorem] = (),
 ) -> Any:
-    """Mark a function as a theorem. `uses` lists theorems over the same variables that its proof may assume."""
+    """Mark a function as a theorem. `uses` lists theorems, over the same variables, to assume."""
     if function is None:
         return lambda function: Theorem(function, source, scope, uses)
     return Theorem(function, source, scope, uses)

@@ -19,6 +19,7 @@ METHODS = {
     "positivity": "positivity certificate",
     "z3": "Z3",
     "induction": "induction on a list",
+    "invariant": "induction on a list",
     "reordering": "induction on swaps",
     "exact": "exact arithmetic",
 }
@@ -36,9 +37,10 @@ def blaming(theorem: Theorem) -> Iterator[None]:
         lines = [
             frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file
         ]
+        cause = f"{error}" if type(error) is TypeError else f"{type(error).__name__}: {error}"
         raise InputError(
-            f"{file}, line {(lines or [first_line])[-1]}: cannot state `{theorem.name}`: {error or type(error).__name__}.",
-            "Use + - * / ** and the functions of lexproof.theory.numbers, not those of math or NumPy. See docs/own-models.md.",
+            f"{file}, line {(lines or [first_line])[-1]}: cannot state `{theorem.name}`: {cause}.",
+            "Use + - * / ** and the functions of lexproof.proofs, not those of math. See docs/own-models.md.",
         ) from None
 
 
@@ -49,13 +51,13 @@ def claims_of(theorem: Theorem) -> dict[str, Claim]:
             for condition in (*part.hypotheses, part.conclusion):
                 if not isinstance(condition, Formula):
                     raise TypeError(
-                        f"it holds a {type(condition).__name__} where a comparison of its variables belongs"
+                        f"it gives a {type(condition).__name__} where a comparison of its variables belongs"
                     )
     return {label: Claim(part.hypotheses, part.conclusion) for label, part in parts.items()}
 
 
 def decide_theorem(theorem: Theorem, seconds: float) -> dict[Theorem, dict[str, Decision]]:
-    """Each part's decision, for the theorem and each lemma that it assumed. A lemma that fails is left out."""
+    """Each part's decision, for the theorem and each lemma that it assumed. One that fails is left out."""
     decided: dict[Theorem, dict[str, Decision]] = {}
     for lemma in theorem.uses:
         found = decide_theorem(lemma, seconds)
@@ -79,5 +81,5 @@ def method(proofs: list[Proof], with_sympy: bool = False) -> str:
     rules = {rule for proof in proofs for rule in proof.trail.rules}
     if with_sympy:
         rules = rules - {"identity"} | {"sympy"}
-    used = [name for rule, name in METHODS.items() if rule in rules]
+    used = {name: None for rule, name in METHODS.items() if rule in rules}
     return ", ".join(used) or "interval arithmetic"

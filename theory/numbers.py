@@ -10,23 +10,29 @@ import operator
 import sys
 from collections import Counter
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import reduce
 from importlib import import_module
+from numbers import Rational
 from typing import Any, TypeAlias
 
 Number: TypeAlias = Any
 Items: TypeAlias = Any
 Weight: TypeAlias = Callable[[Any], Number]
 
+# While a theorem is being stated, this makes the 2 of log(2) an exact number of the prover's.
+EXACTLY: ContextVar[Weight] = ContextVar("exactly", default=lambda x: x)
+
 
 def _apply(function: str, x: Number) -> Number:
-    """Apply a function in x's own arithmetic, so that no precision is lost on the way."""
+    """Apply a function in x's own arithmetic. A fraction has none, and gives a float as its powers do."""
+    if hasattr(x, "free_symbols"):
+        return getattr(sys.modules["sympy"], function)(x)
+    if isinstance(x, float | Rational):
+        x = EXACTLY.get()(x)
     if callable(getattr(x, function, None)):  # an mpmath float has an `exp`, but that is its exponent
         return getattr(x, function)()
-    if isinstance(x, float):
-        return getattr(math, function)(x)
-    library = sys.modules["sympy"] if hasattr(x, "free_symbols") else import_module("mpmath")
-    return getattr(library, function)(x)
+    return getattr(math if isinstance(x, float | Rational) else import_module("mpmath"), function)(x)
 
 
 def exp(x: Number) -> Number:
@@ -61,9 +67,31 @@ def maximum(a: Number, b: Number) -> Number:
     return max(a, b)
 
 
+def minimum(a: Number, b: Number) -> Number:
+    return -maximum(-a, -b)
+
+
 def one_like(x: Number) -> Number:
     """1 in x's own arithmetic, from which a model builds its constants."""
     return x**0
+
+
+class Elementary:
+    """What follows from exp and log, under the names that NumPy asks a number for."""
+
+    __slots__ = ()
+
+    def log2(self: Number) -> Number:
+        return log2(self)
+
+    def log1p(self: Number) -> Number:
+        return log(1 + self)
+
+    def expm1(self: Number) -> Number:
+        return exp(self) - 1
+
+    def tanh(self: Number) -> Number:
+        return 1 - 2 / (exp(2 * self) + 1)
 
 
 def fold(items: Items, step: Callable[[Number, Any], Number], start: Number) -> Number:

@@ -43,7 +43,7 @@ def prove(
             [(r.name, r.verdict, r.samples, r.method) for r in results],
         )
         for result in failed:
-            say(f"\n{result.name} is {result.verdict}: {result.reason}{_at(result.witness)}")
+            say(f"\n{result.failure()}")
         say(f"\n{len(results) - len(failed)} of {len(results)} proved.")
     raise typer.Exit(bool(failed))
 
@@ -75,7 +75,7 @@ def show(
             say(f"{field + ':':9}{shown[field] or 'none'}")
         say("axioms:  " + ("\n         ".join(f"{a}: {AXIOMS[a].says}" for a in shown["axioms"]) or "none"))
         if shown["reason"]:
-            say(f"\n{shown['reason']}{_at(shown['witness'])}")
+            say(f"\n{shown['reason']}{suite.point_text(shown['witness'])}")
     raise typer.Exit(shown["verdict"] != "proved")
 
 
@@ -113,7 +113,7 @@ def claim(
             + (f" and the axioms {', '.join(result.axioms)}" if result.axioms else "")
         )
     else:
-        say(f"{result.verdict}: {result.reason}{_at(result.witness)}")
+        say(f"{result.verdict}: {result.reason}{suite.point_text(result.witness)}")
         if result.verdict == "unknown":
             say("Bounds on the variables (--given) or more time (--timeout) may help.")
     raise typer.Exit(result.verdict != "proved")
@@ -140,7 +140,3 @@ def verify(
             say(f"{result.name} is refused: {result.reason}")
         say(f"{len(results) - len(refused)} of {len(results)} certificates prove their theorems.")
     raise typer.Exit(bool(refused))
-
-
-def _at(witness: dict[str, str]) -> str:
-    return "".join(f"\n  {name} = {value}" for name, value in witness.items())

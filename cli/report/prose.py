@@ -128,7 +128,7 @@ READING = (
 METHODS = {
     "identity": "both sides reduce to the same quotient of polynomials.",
     "identity (SymPy)": "both sides reduce to the same quotient of polynomials, and the algebra system "
-    "SymPy agrees.",
+    "SymPy agrees on each identity that is small enough for it.",
     "exact arithmetic": "the statement is about one point, and is evaluated there exactly or between strict "
     "bounds.",
     "interval arithmetic": "the ranges of the variables alone decide the statement.",
@@ -244,11 +244,11 @@ DIAGRAMS = {
 TRUSTED = (
     "The kernel, in `proofs/kernel`, which alone can accept a proof: its terms, its rules, its interval "
     "arithmetic, which rounds outward, and its normal form for quotients of polynomials with exp and log. "
-    "The search for proofs is not trusted, since the kernel checks all that it finds.",
+    "The search for proofs is not trusted, since the kernel checks all that it finds. Nor is SymPy, which "
+    "gives a second opinion on identities.",
     "Python, and the libraries FLINT and Arb, for exact polynomials and for enclosures of real numbers.",
     'Z3, when it answers that constraints have no solution ("unsat"). It is given polynomials only, so its '
     "conventions for division and powers cannot enter a proof.",
-    "SymPy, for deciding that an algebraic number is zero. On identities it is a second opinion.",
     "The axioms below. There is none for limits: a limit is proved from its definition, with an explicit "
     "threshold past which the value is within any ε.",
 )

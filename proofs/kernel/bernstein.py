@@ -43,7 +43,7 @@ class Box(NamedTuple):
         ]
 
     def coefficients(self, elevation: int) -> tuple[list[int], dict[tuple[int, ...], Any]]:
-        """The degrees, and the non-zero Bernstein coefficients (times binomials), counted from the end at 1."""
+        """The degrees, and the non-zero Bernstein coefficients (times binomials), counted down from 1."""
         ring = self.polynomial.context()
         degrees = [int(d) + elevation if d > 0 else 0 for d in self.polynomial.degrees()]
         mirrored = {tuple(map(int.__sub__, degrees, map(int, k))): c for k, c in self.polynomial.terms()}

@@ -7,10 +7,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
+from numbers import Integral
 from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz_poly
 
+from ...theory.numbers import Elementary
 from .algebra import Algebra, TooLarge
 from .ranges import Domain
 from .separation import separation_bits
@@ -63,7 +65,11 @@ class Truth:
 
 def _binary(operation: Callable[[Any, Any], Any], reflected: bool = False) -> Callable[[Exact, Any], Exact]:
     def method(self: Exact, other: Any) -> Exact:
-        a, b = self.value, (other if type(other) is Exact else Exact.of(other)).value
+        if type(other) is not Exact:
+            if getattr(other, "ndim", 0):
+                return NotImplemented  # type: ignore[no-any-return]
+            other = Exact.of(other)
+        a, b = self.value, other.value
         return Exact(None if a is None or b is None else operation(b, a) if reflected else operation(a, b))
 
     return method
@@ -91,7 +97,7 @@ def _maximum(a: Any, b: Any) -> Any:
     return a if a >= b else b if b >= a else arb(a).max(arb(b))
 
 
-class Exact:
+class Exact(Elementary):
     """A rational, a ball (NaN if it may be undefined), or None if it surely is undefined."""
 
     __slots__ = ("value",)
@@ -123,8 +129,9 @@ class Exact:
     __hash__ = object.__hash__
 
     def __pow__(self, exponent: Any) -> Exact:
-        if not isinstance(exponent, int):
+        if type(exponent) is Exact or not isinstance(exponent, Integral):
             return self._real_power(exponent)
+        exponent = int(exponent)
         if None in self.signs():
             return self
         return Exact(self.value**exponent) if exponent >= 0 else 1 / self**-exponent
@@ -238,7 +245,7 @@ def value_at(root: Node, point: Point, precision: int = PRECISION) -> Any:
 
 
 def _vanishes(number: Term) -> bool:
-    """Whether a number is surely 0: by its normal form, or by being nearer to 0 than any other like it can be."""
+    """Whether a number is surely 0: by its normal form, or by lying within its separation bound."""
     try:
         algebra = Algebra.of([number])
         top = algebra.spell(algebra.quotient(number).top, "meaning")

@@ -272,15 +272,28 @@ def _induction(
     then: Step,
 ) -> None:
     """Induction on a list shows what a fold equals, and that takes its place."""
-    folds = [_closed(node) for node in (fold, *others)]
-    _require(
-        all(f.op == "fold" and f.data[:2] == fold.data[:2] for f in folds), "the folds do not share a list"
-    )
+    folds = [fold, *others]
+    _require_one_list(folds)
     _require_fresh(tag, *context.hypotheses, *context.positive, _closed(pattern), *folds)
     derive(context, induction_cases(fold, pattern, others, tag), cases, trail)
     trail.axioms |= built_in(pattern, *others)
     value = filled(pattern, others)
     derive(context.rewritten(fold, value), substitute(goal, {fold: value}), then, trail)
+
+
+def invariant_cases(goal: Formula, folds: Sequence[Term], tag: int) -> Formula:
+    """That the goal holds of the folds at their start, and after one more item if it did before."""
+    item, so_far = variable(f"item #{tag}"), {f: variable(f"so far {k} #{tag}") for k, f in enumerate(folds)}
+    at_start = substitute(goal, {fold: fold.args[0] for fold in folds})
+    after = substitute(goal, {fold: fold.data.step(so_far[fold], item) for fold in folds})
+    return with_definedness(at_start & (~substitute(goal, so_far) | after))
+
+
+def _invariant(context: Context, goal: Formula, trail: Trail, folds: Any, tag: int, cases: Step) -> None:
+    """Induction on a list, with the goal itself as what each item keeps true."""
+    _require_one_list(folds)
+    _require_fresh(tag, *context.hypotheses, *context.positive, _closed(goal), *folds)
+    derive(context, invariant_cases(goal, folds, tag), cases, trail)
 
 
 def swap_case(fold: Term, tag: int) -> Formula:
@@ -313,6 +326,7 @@ RULES: dict[Any, Callable[..., None]] = {
     "split": _split,
     "lemma": _lemma,
     "induction": _induction,
+    "invariant": _invariant,
     "reordering": _reordering,
 }
 
@@ -334,6 +348,11 @@ def _closed(node: Any) -> Any:
     _require(isinstance(node, Node) and not node.free, "a fold's item is used outside it")
     _require(_has_values(node), "a variable has an empty domain")
     return node
+
+
+def _require_one_list(folds: Sequence[Term]) -> None:
+    shared = all(_closed(fold).op == "fold" and fold.data[:2] == folds[0].data[:2] for fold in folds)
+    _require(bool(folds) and shared, "the folds do not share a list")
 
 
 def _require_fresh(tag: int, *nodes: Node) -> None:

@@ -13,7 +13,7 @@ Height: TypeAlias = tuple[int, int]  # upper bounds on log₂ u and log₂ l, ne
 
 
 def separation_bits(number: Term) -> int | None:
-    """A number of bits b such that the number is 0 or at least 2^−b in size. None if not plainly algebraic."""
+    """A b such that the number is 0 or at least 2^−b in size. None if it is not plainly algebraic."""
     heights: dict[Term, Height] = {}
     degree = 1
 

@@ -99,7 +99,7 @@ _unsatisfiable: set[str] = set()  # so that the kernel need not wait again for w
 
 
 def solve(text: str, seconds: float) -> tuple[str, Any]:
-    """ "unsat", "sat" with a model, or "unknown". Z3 may overrun the time, so run this where it can be killed."""
+    """The answer, and a model if it is sat. Z3 may overrun the time, so run this where it can be killed."""
     if text in _unsatisfiable:
         return "unsat", None
     import z3

@@ -9,6 +9,7 @@ import operator
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cache
+from numbers import Integral, Real
 from typing import Any, NamedTuple, TypeVar
 
 from ...theory import numbers
@@ -70,15 +71,16 @@ N = TypeVar("N", bound=Node)
 
 def _binary(op: str, reflected: bool = False) -> Callable[[Term, Any], Any]:
     def method(self: Term, other: Any) -> Any:
+        if getattr(other, "ndim", 0):
+            return NotImplemented  # NumPy takes over, one element at a time
         sides = (self, lift(other))
         return (formula if op in SIGNS else _arithmetic)(op, sides[::-1] if reflected else sides)
 
     return method
 
 
-class Term(Node):
+class Term(Node, numbers.Elementary):
     __slots__ = ("range",)
-    __array_priority__ = 1000
 
     def __init__(self, op: str, args: tuple[Term, ...], data: Any) -> None:
         super().__init__(op, args, data)
@@ -96,12 +98,13 @@ class Term(Node):
     __truediv__, __rtruediv__ = _binary("div"), _binary("div", True)
     __lt__, __le__, __gt__, __ge__ = _binary("<"), _binary("<="), _binary(">"), _binary(">=")
     __eq__, __ne__ = _binary("=="), _binary("!=")
-    __rpow__, maximum = _binary("power", True), _binary("max")
+    _real_power, __rpow__, maximum = _binary("power"), _binary("power", True), _binary("max")
     __hash__ = Node.__hash__
 
     def __pow__(self, exponent: Any) -> Term:
-        if not isinstance(exponent, int):
-            return term("power", (self, lift(exponent)))
+        if not isinstance(exponent, Integral):
+            return self._real_power(exponent)  # type: ignore[no-any-return]
+        exponent = int(exponent)
         if self.op == "const" and (self.data or exponent >= 0):
             return constant(self.data**exponent)
         if exponent == 0 and self.total:
@@ -156,8 +159,8 @@ class Formula(Node):
     def __bool__(self) -> bool:
         if self.truth is None or not self.total:
             raise TypeError(
-                "a comparison of symbols is neither true nor false yet, so Python's `if`, `and`, `or`, `not`, "
-                "`max` and `a < b < c` cannot be used on it; use all_of, any_of, `~` and maximum"
+                "a comparison of symbols is neither true nor false yet, so Python's `if`, `and`, `or`, "
+                "`not`, `max` and `a < b < c` cannot be used on it; use all_of, any_of, ~ and maximum"
             )
         return self.truth
 
@@ -202,11 +205,13 @@ def conjuncts(whole: Formula) -> list[Formula]:
 
 def rational(value: Any) -> Fraction:
     """A Python number, exactly. A float is its decimal, unless it looks rounded, as `1/3` does."""
-    if isinstance(value, int | Fraction):
-        return Fraction(value)
+    if isinstance(value, Fraction | Integral):
+        return value if isinstance(value, Fraction) else Fraction(int(value))
     if isinstance(value, float) and float(f"{value:.12g}") == value:
         return Fraction(repr(float(value)))
-    raise TypeError(f"{value!r} is not an exact number; write a third as Fraction(1, 3), not 1/3")
+    if isinstance(value, Real):
+        raise TypeError(f"{value} looks rounded; write a third as Fraction(1, 3), not 1/3")
+    raise TypeError(f"a {type(value).__name__} stands where a number belongs")
 
 
 def lift(value: Any) -> Term:

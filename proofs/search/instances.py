@@ -13,6 +13,8 @@ from .points import approximately
 
 Instances: TypeAlias = list[tuple[Any, ...]]
 MAX_PAIRS = 45
+MAX_OPPOSED = 8  # terms of a polynomial
+MAX_JENSEN = 4
 CHEAP_ADDITIONS = 4
 
 
@@ -21,6 +23,8 @@ def stages(goal: Formula, hypotheses: Sequence[Formula]) -> Iterator[Instances]:
     yield []
     nodes, algebra = list(walk(goal, *hypotheses)), Algebra.of([goal], hypotheses)
     exponents = list(dict.fromkeys(_exponent(node) for node in nodes if node.op in ("exp", "log", "power")))
+    if exponents:
+        exponents += [node.args[0].log() / 2 for node in nodes if node.op == "sqrt"]
     normal = [node.args[0] for node in nodes if node.op == "normal_cdf"]
     comparisons = [node for node in nodes if node.op in SIGNS and node.truth is None]
     pairs = list(combinations(exponents, 2))[:MAX_PAIRS]
@@ -42,13 +46,15 @@ def stages(goal: Formula, hypotheses: Sequence[Formula]) -> Iterator[Instances]:
     so_far: dict[tuple[Any, ...], None] = {}
     for k, addition in enumerate(additions):
         if k == CHEAP_ADDITIONS:
-            yield from filter(None, _patterns(nodes, comparisons))
+            yield from filter(None, _patterns(nodes, exponents, comparisons, algebra))
         if any(instance not in so_far for instance in addition):
             so_far |= dict.fromkeys(addition)
             yield list(so_far)
 
 
-def _patterns(nodes: list[Term], comparisons: list[Formula]) -> Iterator[Instances]:
+def _patterns(
+    nodes: list[Term], exponents: list[Term], comparisons: list[Formula], algebra: Algebra
+) -> Iterator[Instances]:
     """Small sets, each for one classical argument."""
     powers = [node for node in nodes if node.op == "power"]
     bases = list(dict.fromkeys(power.args[0].log() for power in powers))
@@ -61,14 +67,31 @@ def _patterns(nodes: list[Term], comparisons: list[Formula]) -> Iterator[Instanc
     yield [("exp_tangent", base - u) for u, base in against_bases]
     yield [("exp_tangent", x) for u, base in against_bases for x in (u - base, -base)]
     yield [("exp_tangent", x) for u, base in against_bases for x in (base - u, -u)]
+    # Jensen's inequality: the tangent at one exponent lies below the others.
+    for u in exponents[::-1] if 2 < len(exponents) <= MAX_JENSEN else ():
+        yield [("exp_tangent", v - u) for v in exponents if v is not u]
+    # The powers in order, with a bound on the log of each base.
+    in_order = [("exp_increasing", *pair) for pair in combinations(exponents, 2)][:MAX_PAIRS]
+    yield in_order + [("exp_tangent", x) for base in bases for x in (base, -base)] if len(bases) == 1 else []
+    yield [("exp_increasing", u, base) for u in exponents for base in bases][:MAX_PAIRS]
     # A power of a share, against the share.
     alike = [(a, b) for a, b in combinations(powers, 2) if a.args[1] is b.args[1]][:MAX_PAIRS]
     shares = [(_exponent(a) - _exponent(b), a.args[0].log() - b.args[0].log()) for a, b in alike]
     yield [("exp_increasing", *pair) for pair in shares] + among_bases if shares else []
+    # Each term on one side against each on the other, as when a softmax sharpens.
+    yield [("exp_increasing", *pair) for c in comparisons for pair in _opposed(c, algebra)][:MAX_PAIRS]
     # The exp of both sides, as for log-sum-exp.
     with_logs = [c.args for c in comparisons if any(node.op == "log" for node in walk(c))]
     largest = [(node, arg) for node in nodes if node.op == "max" for arg in node.args]
     yield [("exp_increasing", *pair) for pair in with_logs + largest][:MAX_PAIRS] if with_logs else []
+
+
+def _opposed(comparison: Formula, algebra: Algebra) -> Iterator[tuple[Term, Term]]:
+    for factor, _ in signed_factors(algebra.gap(comparison), algebra, set())[1]:
+        kinds = {algebra.atoms[i].meaning.op for i, degree in enumerate(factor.degrees()) if degree > 0}
+        if kinds == {"exp"} and 2 < len(factor) <= MAX_OPPOSED:
+            logs = [(c, algebra.spell(algebra.ring.term(1, k), "meaning").log()) for k, c in factor.terms()]
+            yield from ((u, v) for a, u in logs for b, v in logs if a > 0 > b)
 
 
 def _is_product_of_powers(side: Term) -> bool:

@@ -96,7 +96,7 @@ def approximately(number: Term) -> Fraction:
 
 
 def suggested(values: list[Term], algebra: Algebra) -> Iterator[dict[str, Term]]:
-    """Values for the variables, simplest first. The model knows nothing of exp and log, so each is a guess."""
+    """Values for the variables, simplest first. Each is a guess: the model knows no exp or log."""
     atoms = [(atom.meaning, value) for atom, value in zip(algebra.atoms, values, strict=True)]
     direct = {meaning.data.name: value for meaning, value in atoms if meaning.op == "var"}
     for denominator in 1, 10, 1000:

@@ -18,6 +18,7 @@ from ..kernel.rules import (
     filled,
     in_first_order,
     induction_cases,
+    invariant_cases,
     solver_problem,
     swap_case,
     with_definedness,
@@ -46,7 +47,7 @@ class Search:
                 with suppress(TooLarge):
                     if time.monotonic() < self.deadline and (step := tactic(context, goal)):
                         return step
-        return None
+        return self._by_invariant(context, goal) if self.use_solver else None
 
     def at_once(self, context: Context, goal: Formula) -> Step | None:
         symbols = [node.data.domain for node in walk(goal) if node.op == "var"]
@@ -58,7 +59,7 @@ class Search:
         return None
 
     def _aside(self, context: Context, goal: Formula, use_solver: bool = True) -> Step | None:
-        """A search for something that need not be true, so it gets little time and yields no counterexample."""
+        """A search for what need not be true, so it gets little time and yields no counterexample."""
         deadline = min(self.deadline, time.monotonic() + 10)
         return replace(self, deadline=deadline, use_solver=use_solver, on_model=lambda point: None).find(
             context, goal
@@ -90,6 +91,14 @@ class Search:
                     step = {"rule": "induction", "fold": fold, "pattern": pattern, "others": others}
                     yield {**step, "tag": tag, "cases": cases}, value
                 self._failed.add((fold, value))
+
+    def _by_invariant(self, context: Context, goal: Formula) -> Step | None:
+        found = [] if goal.free else [node for node in walk(goal) if node.op == "fold"]
+        if not found or time.monotonic() > self.deadline:
+            return None
+        chosen, tag = [fold for fold in found if fold.data[:2] == found[-1].data[:2]], next(self._tags)
+        cases = self._aside(context, invariant_cases(goal, chosen, tag))
+        return cases and {"rule": "invariant", "folds": chosen, "tag": tag, "cases": cases}
 
     def _by_parts(self, context: Context, goal: Formula) -> Step | None:
         if (

@@ -43,7 +43,8 @@ class _Hunt:
         candidate = RandomPoint(self.draw, self.favourites, preset)
         with ctx.workprec(PRECISION), suppress(ValueError):
             outcomes = evaluate(self.statement, candidate, lambda node: False, {}).outcomes
-            worth_checking = outcomes == {self.outcome} or (self.outcome in outcomes and preset is not None)
+            by_chance = preset is None and bool(candidate.values)
+            worth_checking = outcomes == {self.outcome} or (self.outcome in outcomes and not by_chance)
             if worth_checking and rules.is_at(self.statement, candidate.point(), self.outcome):
                 raise _Found(candidate.point())
 
@@ -82,7 +83,10 @@ def decide(claim: Claim, seconds: float, lemmas: Sequence[Proof] = ()) -> Decisi
     except _Found as found:
         rules.confirm_undefined(claim, found.point)
         return Decision(
-            "undefined", found.point, "it divides by zero, or a log, root or power leaves its domain"
+            "undefined",
+            found.point,
+            "it divides by zero, or a log, root or power leaves its domain "
+            "(a power needs a positive base, unless its exponent is written as an integer)",
         )
     if not all(steps):
         return Decision(

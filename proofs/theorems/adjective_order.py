@@ -4,6 +4,8 @@ The first seven keep the names that they have in linglib. Every inequality about
 at β = 1 with the six words big, small, blue, green, red and sticker, unless it says otherwise.
 """
 
+# ruff: noqa: RUF005  (a list of any length can be added to, but not unpacked)
+
 from fractions import Fraction
 from typing import Annotated, Any, TypeAlias
 

@@ -5,6 +5,8 @@ as big is m(x, Σ tag(y)), summed over the comparison class. Both m and tag are 
 each class a sum of its own, so this is any function of the size and the class.
 """
 
+# ruff: noqa: RUF005  (a list of any length can be added to, but not unpacked)
+
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Annotated, Any, TypeAlias

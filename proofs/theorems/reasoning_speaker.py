@@ -4,6 +4,8 @@ A winner scores at least as well as each rival, so what holds of two candidates 
 and any other among any number.
 """
 
+# ruff: noqa: RUF005  (a list of any length can be added to, but not unpacked)
+
 from fractions import Fraction
 from typing import Annotated, Any, TypeAlias
 

@@ -4,6 +4,8 @@ They assume that a trial shows at least one pair and no item twice. For a cell i
 m(i) is its strength and H(i) is H(w) + H(o); the theorems hold whatever those are.
 """
 
+# ruff: noqa: RUF005  (a list of any length can be added to, but not unpacked)
+
 from fractions import Fraction
 from typing import Annotated, Any, TypeAlias
 
@@ -270,7 +272,8 @@ def relabelling_commutes(
 ) -> Any:
     """Renaming words or objects only permutes the result.
 
-    Renaming reorders the cells of a row, a column and a trial, and no entropy or update depends on that order.
+    Renaming reorders the cells of a row, a column and a trial, and no entropy or update depends on
+    that order.
     """
     pull, word, thing = uncfam_gamma(B, gamma), [2, 0, 1], [1, 2, 0]
     renamed = [([word[w] for w in words], [thing[o] for o in objects]) for words, objects in THREE_TRIALS]
