@@ -3,9 +3,9 @@
     python benchmarks/proofs.py [--seconds 60] [PATTERN]
 
 The baseline gets each part of each theorem as the model's code builds it: `sympy.simplify` for equations, and
-plain Z3 for the rest. Its job is the easier one. Every list has three items where lexproof proves all lengths,
-and it checks neither definedness nor that the hypotheses can be met. Z3 has no exp, log or Φ, so these are
-unknown functions to it.
+plain Z3 for the rest. Its job is the easier one. Every list has three items where lexproof proves all
+lengths, and it checks neither definedness nor that the hypotheses can be met. Z3 has no exp, log or Φ, so
+these are unknown functions to it.
 """
 
 import argparse
@@ -86,6 +86,8 @@ def by_z3(hypotheses, goal):
                 unknown = z3.Real(f"{node.data.name}{[arg.get_id() for arg in args]}")
                 solver.add(*within(unknown, node.data.domain))
                 return unknown
+            case "exp" if node.args[0].op == "const" and not node.args[0].data:
+                return z3.RealVal(1)
             case "exp" | "log" | "normal_cdf":
                 return z3.Function(node.op, real, real)(*args)
             case "sqrt":
