@@ -36,6 +36,10 @@ def write_certificates(folder: Path, results: Sequence[TheoremResult]) -> None:
             path.unlink()
 
 
+def _with_lemmas(theorems: Sequence[Theorem]) -> list[Theorem]:
+    return [lemma for theorem in theorems for lemma in _with_lemmas(theorem.uses)] + list(theorems)
+
+
 def verify(
     folder: Path | str,
     theorems: str | Path = "",
@@ -44,7 +48,7 @@ def verify(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Verification]:
     """Check every certificate in the folder, against our theorems or those of a Python file."""
-    folder, known = Path(folder), {theorem.name: theorem for theorem in find_theorems(theorems)}
+    folder, known = Path(folder), {theorem.name: theorem for theorem in _with_lemmas(find_theorems(theorems))}
     names = sorted(path.stem for path in folder.glob("*.json"))
     if not names:
         raise InputError(

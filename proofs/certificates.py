@@ -20,6 +20,7 @@ FORMAT = "lexproof certificate"
 VERSION = 1
 MAX_BYTES = 20_000_000
 MAX_EXPONENT = 100_000
+MAX_WEIGHT = 10_000_000
 
 _ARITY = dict.fromkeys(OPERATIONS, 1) | dict.fromkeys(
     ["add", "sub", "mul", "div", "power", "max", "iff", *SIGNS], 2
@@ -69,8 +70,10 @@ def verify(theorem: Theorem, text_of: Callable[[Theorem], str]) -> list[Proof]:
         if stored["version"] != VERSION:
             raise Refused(f"it has version {stored['version']!r}, and this lexproof reads version {VERSION}")
         nodes: list[Any] = []
+        weights: dict[Node, int] = {}
         for op, args, data in stored["nodes"]:
             nodes.append(_node(op, tuple(nodes[k] for k in args), data, nodes))
+            weights[nodes[-1]] = _weight(nodes[-1], [weights[arg] for arg in nodes[-1].args])
         parts = _with_nodes(stored["parts"], nodes)
         if len(parts) != len(claims):
             raise Refused("the theorem has another number of parts")
@@ -126,6 +129,17 @@ def _node(op: str, args: tuple[Any, ...], data: Any, nodes: list[Any]) -> Term |
             return term(op, args, data)
     _expect(op in OPERATIONS and data is None)
     return term(op, args)
+
+
+def _weight(node: Node, below: list[int]) -> int:
+    """Roughly the node's degree, or its digits in binary. A few nested powers could fill any memory."""
+    if node.op == "const":
+        return int(max(part.bit_length() for part in node.data.as_integer_ratio()))
+    weight = sum(below) if node.op in ("mul", "div") else max(below, default=1)
+    weight *= max(1, abs(node.data)) if node.op == "integer_power" else 1
+    if weight > MAX_WEIGHT:
+        raise Refused("its powers and products are too large")
+    return weight
 
 
 def _fraction(text: str) -> Fraction:

@@ -61,6 +61,18 @@ def test_one_theorems_certificate_comes_with_its_lemmas(lexproof, tmp_path):
     assert lexproof("verify", tmp_path).out == "2 of 2 certificates prove their theorems.\n"
 
 
+def test_a_lemma_from_another_file_is_verified_too(lexproof, model_file, tmp_path):
+    path = model_file("""
+        from lexproof.proofs.theorems import THEOREMS
+
+        @theorem(uses=[THEOREMS["size_first_boundary_A"]])
+        def mine(x: Positive):
+            return x > 0
+    """)
+    assert lexproof("prove", path, "--certificates", tmp_path / "out").code == 0
+    assert lexproof("verify", tmp_path / "out", path).out == "2 of 2 certificates prove their theorems.\n"
+
+
 def test_stale_evidence_is_refused_by_name(lexproof, folder, stale):
     run = lexproof("verify", folder, stale)
     assert run.code == 1
@@ -107,6 +119,11 @@ DAMAGE = {
         "sign",
     ),
     "a cycle": ("tangent", edited(lambda whole: whole["nodes"].insert(0, ["neg", [0], None])), "damaged"),
+    "a tower of powers": (
+        "tangent",
+        edited(lambda whole: whole["nodes"].extend([["integer_power", [-1], 1000]] * 9)),
+        "too large",
+    ),
     "a huge power": (
         "tangent",
         edited(lambda whole: whole["nodes"].append(["integer_power", [0], 10**9])),

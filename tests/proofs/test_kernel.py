@@ -148,6 +148,12 @@ def test_every_rule_is_tried_both_ways():
         assert {step["rule"] for _, _, step in cases} >= set(rules.RULES)
 
 
+def test_the_manual_lists_every_rule_and_axiom(root):
+    trust, stored = ((root / "docs" / page).read_text("utf-8") for page in ("trust.md", "certificates.md"))
+    assert all(f"| `{name}` | {axiom.says} |" in trust for name, axiom in AXIOMS.items())
+    assert all(f"| `{rule}` |" in trust and f"`{rule}`" in stored for rule in rules.RULES)
+
+
 def test_a_piece_of_one_exponent_is_not_used_where_it_divides_by_zero():
     goal = read_formula(
         "(x != -1 and exp(1/(x+1) + 1/(y+1)) * exp(1/(x+1)) > 0) or (x == -1 and log(exp(1/(y+1)) + 1) == 0)"

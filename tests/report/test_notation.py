@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexproof.proofs import count, named
-from lexproof.proofs.lists import AnyList, Stretch
 from lexproof.proofs.kernel.terms import constant, variable
+from lexproof.proofs.lists import AnyList, Stretch
 from lexproof.proofs.notation import glossary, label, show
 from lexproof.theory.numbers import max_over, product_over, sum_over
 
