@@ -3,7 +3,7 @@
 local({
   if (!requireNamespace("jsonlite", quietly = TRUE)) stop("lexproof needs install.packages(\"jsonlite\")")
   named <- commandArgs(trailingOnly = TRUE)
-  sink(stderr())  # what the user's code prints is no answer
+  sink(nullfile())  # what the user's code prints is no answer
   source(named[[1]], chdir = TRUE, encoding = "UTF-8")
   model <- get(named[[2]], envir = globalenv(), mode = "function", inherits = FALSE)
 
@@ -29,6 +29,6 @@ local({
     sink()
     cat(jsonlite::toJSON(reply, auto_unbox = TRUE), "\n")
     flush(stdout())
-    sink(stderr())
+    sink(nullfile())
   }
 })

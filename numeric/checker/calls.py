@@ -34,19 +34,20 @@ UNCHANGED = {
     "typing": "cast",
     "warnings": "catch_warnings simplefilter filterwarnings warn",
 }
-ON_ARRAYS = (
-    "all amax amin any append apply_along_axis argmax argmin argpartition argsort argwhere array asanyarray asarray "
-    "ascontiguousarray atleast_1d atleast_2d broadcast_arrays broadcast_to clip column_stack compress concatenate "
-    "copy copyto count_nonzero cumprod cumsum delete diag diagonal diff dot einsum empty empty_like errstate expand_dims eye "
-    "fill fill_diagonal flatnonzero flatten flip fromiter full full_like hstack identity indices inner insert "
-    "intersect1d isin item ix_ kron lexsort max mean meshgrid min moveaxis ndenumerate ndim ndindex nonzero ones ones_like "
-    "outer prod put put_along_axis putmask ravel repeat reshape roll setdiff1d shape size sort split squeeze stack sum "
-    "swapaxes take take_along_axis tensordot tile tolist trace transpose tril triu union1d unique unravel_index "
-    "vstack where zeros zeros_like arange array_equal bincount array_split block broadcast_shapes choose "
-    "cumulative_prod cumulative_sum concat diagflat dstack extract fliplr flipud hsplit iterable matrix_transpose partition "
-    "permute_dims ravel_multi_index resize searchsorted select setxor1d tri tril_indices triu_indices diag_indices "
-    "unstack vdot vsplit pad ptp dtype issubdtype int64 intp"
-)
+ON_ARRAYS = """
+    all amax amin any append apply_along_axis arange argmax argmin argpartition argsort argwhere array
+    array_equal array_split asanyarray asarray ascontiguousarray atleast_1d atleast_2d bincount block
+    broadcast_arrays broadcast_shapes broadcast_to choose clip column_stack compress concat concatenate copy
+    copyto count_nonzero cumprod cumsum cumulative_prod cumulative_sum delete diag diag_indices diagflat
+    diagonal diff dot dstack dtype einsum empty empty_like errstate expand_dims extract eye fill
+    fill_diagonal flatnonzero flatten flip fliplr flipud fromiter full full_like hsplit hstack identity
+    indices inner insert int64 intersect1d intp isin issubdtype item iterable ix_ kron lexsort
+    matrix_transpose max mean meshgrid min moveaxis ndenumerate ndim ndindex nonzero ones ones_like outer
+    pad partition permute_dims prod ptp put put_along_axis putmask ravel ravel_multi_index repeat reshape
+    resize roll searchsorted select setdiff1d setxor1d shape size sort split squeeze stack sum swapaxes take
+    take_along_axis tensordot tile tolist trace transpose tri tril tril_indices triu triu_indices union1d
+    unique unravel_index unstack vdot vsplit vstack where zeros zeros_like
+"""
 _CONTAINERS = (list, tuple, dict, set, frozenset, str, range, int, collections.deque)
 _CHANCE = ("random", "secrets", "uuid", "time", "datetime", "numpy.random", "posix.urandom", "posix.getpid")
 _DTYPE_PLACE = dict.fromkeys(

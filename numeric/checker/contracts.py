@@ -40,7 +40,7 @@ def contract(
     chooses: bool = False,
     cases: int = 1000,
 ) -> Callable[[Callable[..., Any]], Contract]:
-    """Mark a function as the reference of a contract. It is given nested lists where a rewrite gets arrays."""
+    """Mark a function as the reference of a contract. It gets nested lists where a rewrite gets arrays."""
 
     def define(reference: Callable[..., Any]) -> Contract:
         names = list(inspect.signature(reference).parameters)

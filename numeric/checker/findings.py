@@ -13,7 +13,6 @@ from ...proofs.kernel.exact import PRECISION, Exact, evaluate
 from ...proofs.kernel.terms import Formula
 from .judge import BREAKS, CHANGES_ARGUMENTS, HANGS, NOT_FINITE, WRONG_SHAPE, Failure, Judge
 from .signatures import Case, Signature
-from .state import reachable_libraries
 from .subjects import Subject
 from .symbolic import Abandoned, Trace
 from .tracing import Tracer
@@ -42,9 +41,7 @@ def cause(judge: Judge, new: Subject, old: Subject | None, case: Case, failure: 
     if failure.kind in (HANGS, WRONG_SHAPE, CHANGES_ARGUMENTS, BREAKS):
         return "model"
     agrees = None
-    if all(subject.is_python_file for subject in (new, old) if subject) and "jax" not in reachable_libraries(
-        judge.new.function
-    ):
+    if all(subject.is_python_file for subject in (new, old) if subject) and not judge.uses_jax:
         with suppress(Abandoned), ctx.workprec(PRECISION):
             agrees = _agrees_exactly(judge, Tracer(judge.contract, new, old), case)
     return "floating-point" if (failure.kind == NOT_FINITE if agrees is None else agrees) else "model"

@@ -67,8 +67,11 @@ class Reals(Parameter):
             lambda k: centre + spread * random.randrange(-9, 10) if shape else edges[1],
         ]
         style = random.choice(styles)
-        entries = [self.clipped(style(index[-1] if shape else 0)) for index in np.ndindex(*shape)]
-        return np.reshape(entries, shape).tolist()
+
+        def entries(lengths: list[int], k: int) -> Any:
+            return [entries(lengths[1:], j) for j in range(lengths[0])] if lengths else self.clipped(style(k))
+
+        return entries(shape, 0)
 
     def _inside(self, random: Random) -> float:
         """Spread over orders of magnitude, from the end nearest zero."""

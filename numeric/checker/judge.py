@@ -2,19 +2,13 @@
 
 import copy
 import json
-import math
 import mmap
-import operator
-import signal
 import sys
-import threading
-import warnings
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from random import Random
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 from flint import ctx
@@ -22,9 +16,11 @@ from flint import ctx
 from ...proofs.errors import InputError
 from ...proofs.kernel.exact import PRECISION, Exact
 from .contracts import Contract
+from .limits import quietly
 from .programs import RFunction
+from .rounding import rounding_noise
 from .signatures import Case
-from .state import reachable_libraries
+from .state import uses_jax
 from .subjects import Loaded
 
 TIE = 1e-9  # candidates whose log scores are this close are equally good
@@ -53,29 +49,6 @@ class _Broke(Exception):
         self.failure = Failure(*failure)
 
 
-class _TimeIsUp(BaseException):
-    """Not an Exception, so that the user's own `except` lets it through."""
-
-
-@contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    def ring(*_: object) -> NoReturn:
-        raise _TimeIsUp
-
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    handler = signal.signal(signal.SIGALRM, ring)
-    pending, _ = signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        yield
-    except _TimeIsUp:
-        raise TimeoutError from None
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, pending)
-        signal.signal(signal.SIGALRM, handler)
-
-
 @dataclass
 class Judge:
     contract: Contract
@@ -87,6 +60,10 @@ class Judge:
     precision: str = "float64"
     has_hung: bool = False
     small_entries_count: bool = False  # once exact arithmetic has shown that they differ
+
+    @property
+    def uses_jax(self) -> bool:
+        return any(uses_jax(loaded.function) for loaded in (self.new, self.old) if loaded)
 
     def difference(self, case: Case) -> Failure | None:
         try:
@@ -156,8 +133,8 @@ class Judge:
                 return np.reshape([float(Exact.of(x).value) for x in result.flat], result.shape)
         except Exception as error:
             raise InputError(
-                f"The reference of `{self.contract.name}` fails on {case.values}: {type(error).__name__}: {error}",
-                "It must be defined on all of its inputs, and use lexproof.theory.numbers in place of math or NumPy.",
+                f"The reference of `{self.contract.name}` fails on {case.values}: {error!r}",
+                "It must be defined on all its inputs, and use lexproof.theory.numbers, not math or NumPy.",
             ) from None
 
     def well_formed(self, case: Case, expected: Any) -> Any:
@@ -191,7 +168,7 @@ class Judge:
 
     def call(self, loaded: Loaded, arguments: list[Any]) -> Any:
         try:
-            with loaded.world, time_limit(self.seconds), warnings.catch_warnings(action="ignore"):
+            with loaded.world, quietly(self.seconds):
                 returned = loaded.function(*arguments)
         except TimeoutError:
             self.has_hung = True
@@ -228,7 +205,7 @@ class Judge:
                 abs(scores[int(actual)] - best) <= (TIE if self.precision == "float64" else TIE_FLOAT32)
             )
         limits = np.finfo(self.precision)
-        # Subtracting from the largest entry, as in 1 − p, leaves an error that is small only beside that entry.
+        # Subtracting from the largest entry, as in 1 − p, leaves an error that is small only beside it.
         floor = 0 if self.small_entries_count else 16 * float(limits.eps) * np.abs(expected).max()
         floor += 1000 * float(limits.tiny)
         return bool(
@@ -242,12 +219,7 @@ class Judge:
         precise = self.precise(case)
         if precise.shape != actual.shape:
             return False
-        _Jittery.size, _Jittery.random = float(np.finfo(self.precision).eps), Random(0)
-        jittery = self.contract.signature.with_numbers(case.values, lambda name, kind, x: _Jittery(x))
-        noise = np.zeros(precise.shape)
-        with suppress(ArithmeticError, ValueError):
-            for _ in range(3):
-                noise = np.fmax(noise, np.abs(np.array(self.contract(**jittery), dtype=float) - precise))
+        noise = rounding_noise(self.contract, case, precise, float(np.finfo(self.precision).eps))
         return self.agree(case, actual, precise if self.old is None else expected, 30 * noise)
 
 
@@ -260,28 +232,4 @@ def _came_from_jax(loaded: Loaded, numbers: Any) -> bool:
     jax = sys.modules.get("jax")
     if jax is None or jax.config.jax_enable_x64 or not np.array_equal(numbers, numbers.astype(np.float32)):
         return False
-    return "jax" in reachable_libraries(loaded.function)
-
-
-class _Jittery(float):
-    """A float whose every operation rounds up or down at random."""
-
-    size, random = 0.0, Random(0)
-
-    def __new__(cls, value: float) -> "_Jittery":
-        return super().__new__(cls, value * (1 + cls.size * cls.random.uniform(-1, 1)))
-
-    def exp(self) -> "_Jittery":
-        return _Jittery(math.exp(self))
-
-    def log(self) -> "_Jittery":
-        return _Jittery(math.log(self))
-
-
-def _jittered(operation: Callable[[float, float], float], order: int) -> Callable[[float, float], _Jittery]:
-    return lambda *sides: _Jittery(operation(*map(float, sides[::order])))
-
-
-for _name in "add", "sub", "mul", "truediv", "pow":
-    setattr(_Jittery, f"__{_name}__", _jittered(getattr(operator, _name), 1))
-    setattr(_Jittery, f"__r{_name}__", _jittered(getattr(operator, _name), -1))
+    return uses_jax(loaded.function)

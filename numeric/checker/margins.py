@@ -11,6 +11,7 @@ import numpy as np
 from ...proofs.kernel.terms import SIGNS, Formula, Node, Term, operate, walk
 
 BATCH = 192
+ROUNDS = 60
 _FUNCTIONS = {"exp": np.exp, "log": np.log, "sqrt": np.sqrt, "max": np.maximum}
 
 
@@ -81,12 +82,12 @@ class Space:
         scores = self._score(conditions, self._known)
         return self.batch[:, scores.argmax()] if scores.max() > 0 else None
 
-    def climb(self, conditions: Sequence[Formula], start: Any, rounds: int) -> Any:
+    def climb(self, conditions: Sequence[Formula], start: Any) -> Any:
         """Try steps of every size from the best point so far. Once inside, move away from the boundary."""
         points, stalled = self.batch.copy(), 0
         points[:, 0] = start
         best, record, inside = start, -np.inf, 0
-        for _ in range(rounds):
+        for _ in range(ROUNDS):
             scores = self._score(conditions, self.at(points))
             stalled = 0 if scores.max() > record + 1e-3 * abs(record) or record == -np.inf else stalled + 1
             if scores.max() > record:

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from ...proofs.kernel.algebra import TooLarge
 from ...proofs.kernel.rules import Context, Refused, Trail, derive
 from ...proofs.kernel.terms import SIGNS, Formula, Term, conjunction, defined, formula, variable, walk
 from ...proofs.search.steps import Search
@@ -19,11 +18,13 @@ from .margins import Space
 
 MAX_NESTING = 6  # of exp and log, as in three trials of the learner; the algebra grows steeply with it
 SOLVER_SECONDS = 3.0
+PATIENCE = 3  # failures of the solver on goals with exp or log, which are slow and seldom end otherwise
 
 
 @dataclass
 class Prover:
     solver_calls: int = 0
+    _failures: int = 0
     _always: dict[Formula, bool] = field(default_factory=dict)
 
     def establishes(
@@ -33,15 +34,22 @@ class Prover:
         on_model: Callable[[dict[str, Term]], None] = lambda values: None,
         use_solver: bool = True,
     ) -> bool:
-        """The kernel's word that the goal is defined and true wherever the hypotheses hold."""
+        """The kernel's word that the goal is defined and true wherever the hypotheses hold. May raise TooLarge."""
         context = Context().assuming(*hypotheses)
         for part in defined(goal), goal:
             if not any(_follows(context, part, {"rule": rule}) for rule in ("ranges", "identity")):
-                if not use_solver or nesting(part) > MAX_NESTING - 2:
+                depth = nesting(conjunction([*hypotheses, part]))
+                if (
+                    not use_solver
+                    or nesting(part) > MAX_NESTING - 2
+                    or (depth and self._failures >= PATIENCE)
+                ):
                     return False
                 self.solver_calls += 1
                 search = Search(time.monotonic() + SOLVER_SECONDS, on_model=on_model)
-                if not _follows(context, part, search.by_solver(context, part, 0) or {}):
+                step = search.by_solver(context, part, 0)
+                if not (step and _follows(context, part, step)):
+                    self._failures += bool(depth)
                     return False
         return True
 
@@ -56,7 +64,7 @@ class Prover:
 
 
 def _follows(context: Context, goal: Formula, step: dict[str, Any]) -> bool:
-    with suppress(Refused, TooLarge):
+    with suppress(Refused):
         derive(context, goal, step, Trail())
         return True
     return False

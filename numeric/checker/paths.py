@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from flint import ctx
 
+from ...proofs.kernel.algebra import TooLarge
 from ...proofs.kernel.exact import PRECISION, Exact, evaluate
 from ...proofs.kernel.terms import Formula, Term, walk
 from ...proofs.search.points import approximately
@@ -46,6 +47,12 @@ class Explorer:
         return self.operations + SOLVER_COST * self.prover.solver_calls
 
     def prove_shape(self, case: Case, with_lines: bool) -> Outcome:
+        try:
+            return self._prove_paths(case, with_lines)
+        except TooLarge:
+            return Outcome(_TOO_LARGE)
+
+    def _prove_paths(self, case: Case, with_lines: bool) -> Outcome:
         shape, outcome = _Shape(self, case), Outcome()
         pending: list[tuple[Sequence[Formula], Any]] = [((), shape.start)]
         for _ in range(MAX_PATHS):
@@ -158,21 +165,20 @@ class _Shape:
         """A point that meets the conditions, _UNREACHABLE if the kernel agrees that none does, or None."""
         if (found := self.space.in_batch(conditions)) is not None:
             return found
-        size, suggestion = sum(1 for _ in walk(*conditions)), None
-        if use_solver and size < MAX_NESTED_OPERATIONS:
-            ranked = self.ranking.all_restated(conditions)
-            if ranked and self.explorer.prover.establishes(ranked[:-1], ~ranked[-1]):
-                return _UNREACHABLE
+        ranked = self.ranking.all_restated(conditions) if use_solver else []
+        size = sum(1 for _ in walk(*conditions))
+        if ranked and self.explorer.prover.establishes(ranked[:-1], ~ranked[-1]):
+            return _UNREACHABLE
+        self.explorer.operations += size
+        found = self.space.climb(conditions, near)
+        if found is None and use_solver and size < MAX_NESTED_OPERATIONS and len(ranked) < len(conditions):
             try:
-                if len(ranked) < len(conditions) and self._established(
-                    conditions[:-1], ~conditions[-1], near, conditions
-                ):
+                if self._established(conditions[:-1], ~conditions[-1], near, conditions):
                     return _UNREACHABLE
             except _Suggested as suggested:
-                suggestion = suggested.point
-        self.explorer.operations += size
-        found = self.space.climb(conditions, near if suggestion is None else suggestion, 60)
-        return suggestion if found is None else found
+                inner = self.space.climb(conditions, suggested.point)
+                return suggested.point if inner is None else inner
+        return found
 
     def compare(self, run: Run, point: Any) -> str:
         """Prove that the results agree on this path, or say why not after trying to make them differ."""
@@ -209,12 +215,16 @@ class _Shape:
             return _NO_PROOF
         if not goals:
             return _TOO_LARGE
+        if any(self.explorer.prover.establishes(taken, goal, use_solver=False) for goal in goals):
+            return ""
+        if self._replayed_apart(taken, apart, self.space.climb([*taken, apart], point)):
+            return _NO_PROOF
         try:
             if any(self._established(taken, goal, point, [*taken, apart]) for goal in goals):
                 return ""
         except _Suggested as suggested:
-            point = suggested.point
-        self._replayed_apart(taken, apart, self.space.climb([*taken, apart], point, 60))
+            for found in self.space.climb([*taken, apart], suggested.point), suggested.point:
+                self._replayed_apart(taken, apart, found)
         return _NO_PROOF
 
     def _replayed_apart(self, taken: list[Formula], apart: Formula, point: Any) -> bool:

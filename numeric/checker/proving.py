@@ -1,7 +1,7 @@
 """Choosing the shapes at which to prove a rewrite, and deciding whether the proofs amount to `proved`."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
@@ -14,8 +14,8 @@ import numpy as np
 from .judge import Judge
 from .paths import Explorer
 from .rare_shapes import rare_cases
-from .signatures import Case, Signature
-from .state import reachable_libraries, snapshot
+from .signatures import Case
+from .state import snapshot
 from .subjects import Subject
 from .symbolic import Abandoned
 from .tracing import Tracer, watching
@@ -24,26 +24,23 @@ from .worlds import World
 SURVEY_STEPS = 400_000  # of the user's code
 SURVEY_CASES = 1200
 SEEDS = 60  # of the search for rare shapes
-WORK = 22_000  # operations traced, past which no more shapes are added
-SECONDS = 20.0
+WORK = 12_000  # operations traced, past which no more shapes are added
+SECONDS = 2.0  # likewise
 USES_JAX = "it uses JAX, whose compiled routines cannot be traced"
 
 
 @dataclass
 class Proving:
-    shapes: list[str] = field(default_factory=list)  # each proved on every path
+    shapes: list[str] = field(default_factory=list)  # each proved on every path, the largest last
     gap: str = ""  # why the verdict is not `proved`
 
 
 def prove(judge: Judge, new: Subject, old: Subject | None, replay: Callable[..., None], seed: int) -> Proving:
     signature, random, solved = judge.contract.signature, Random(seed), list[Case]()
-    uses_jax = any("jax" in reachable_libraries(each.function) for each in (judge.new, judge.old) if each)
+    uses_jax = judge.uses_jax
     gaps = [USES_JAX] if uses_jax else _differs_from_source(judge, new, old)
     before = _state(judge)
-    cases = sorted(
-        signature.cases(seed + 1, SURVEY_CASES),
-        key=lambda case: len(signature.shape(case)) + 4 * sum(case.sizes.values()),
-    )
+    cases = sorted(signature.cases(seed + 1, SURVEY_CASES), key=signature.bulk)
 
     def remembering(case: Case, surely_apart: bool = False) -> None:
         solved.append(case)
@@ -57,10 +54,8 @@ def prove(judge: Judge, new: Subject, old: Subject | None, replay: Callable[...,
     needed, lines = ([], set()) if uses_jax else _survey(judge, cases)
     for case in [*needed, *_smallest_telling(judge, cases)]:
         coverage.add(case, required=True)
-    for case in _varied(signature, cases, random):
-        if coverage.explorer.work > WORK / (1 + 3 * uses_jax) or time.monotonic() > coverage.deadline:
-            break
-        coverage.add(case, required=False)
+    coverage.extend(cases, WORK / 6 if uses_jax else WORK)
+    coverage.extend(cases[SURVEY_CASES // 4 :: SURVEY_CASES // 24], 0 if uses_jax else WORK * 1.6)
     seeds = [*needed, *solved[:SEEDS], *cases[:: SURVEY_CASES // SEEDS]]
     for case in [] if uses_jax else rare_cases(judge, new, seeds, random):
         replay(case)
@@ -71,16 +66,18 @@ def prove(judge: Judge, new: Subject, old: Subject | None, replay: Callable[...,
         gaps.append(f"line {min(line for _, line in lines)} runs on floats but on no path that was proved")
     if not uses_jax and _state(judge) != before:
         gaps.insert(0, "it keeps state between calls, so one call says nothing of the next")
-    return Proving(coverage.proved, next(iter(gaps), ""))
+    return Proving(
+        list(map(signature.shape, sorted(coverage.proved.values(), key=signature.bulk))), next(iter(gaps), "")
+    )
 
 
 class _Coverage:
     """The shapes proved so far, with the branches and lines that their paths took."""
 
     def __init__(self, explorer: Explorer, gaps: list[str]) -> None:
-        self.explorer, self.gaps, self.deadline = explorer, gaps, time.monotonic() + SECONDS
+        self.explorer, self.gaps = explorer, gaps
         self.shape = explorer.tracer.contract.signature.shape
-        self.proved: list[str] = []
+        self.proved: dict[str, Case] = {}
         self.tried: set[str] = set()
         self.places: set[Any] = set()
         self.lines: set[tuple[str, int]] = set()
@@ -92,11 +89,22 @@ class _Coverage:
         self.tried.add(shape)
         outcome = self.explorer.prove_shape(case, with_lines=required)
         if not outcome.gap:
-            self.proved.append(shape)
+            self.proved[shape] = case
             self.places |= outcome.places
             self.lines |= outcome.lines
         elif outcome.fatal or required:
             self.gaps.append(outcome.gap if outcome.fatal else f"at the shape {shape}, {outcome.gap}")
+
+    def extend(self, cases: list[Case], work: float) -> None:
+        """Add ever larger shapes, until the work or the time is spent."""
+        start = time.process_time()
+        for case in cases:
+            began = time.process_time()
+            if self.explorer.work > work or began > start + SECONDS:
+                return
+            self.add(case, required=False)
+            if time.process_time() > began + SECONDS / 4:  # the algebra of the next would take far longer
+                return
 
     def add_if_new(self, case: Case, judge: Judge) -> None:
         """A shape that runs lines which no proved path has run must be proved too."""
@@ -170,11 +178,3 @@ def _smallest_telling(judge: Judge, cases: list[Case]) -> list[Case]:
         if min(c.sizes.values(), default=2) >= 2 and all(matters(c, name) for name in signature.reals)
     )
     return list(islice(telling, 2))
-
-
-def _varied(signature: Signature, cases: list[Case], random: Random) -> Iterator[Case]:
-    """The smallest, in order. Where lists and indices make shapes many, some of every size come between."""
-    for small in cases:
-        yield small
-        if len(small.values) > len(signature.reals) and random.random() < 0.25:
-            yield cases[int(random.random() ** 2 * len(cases))]

@@ -17,6 +17,8 @@ from .programs import r_source
 from .signatures import Case
 from .subjects import Subject
 
+ONLY_INVARIANTS = "only the invariants were checked"
+
 
 @dataclass
 class CheckResult:
@@ -35,15 +37,14 @@ class CheckResult:
         broken = [invariant["name"] for invariant in self.invariants if not invariant["holds"]]
         theorems = f"Theorems that it breaks: {', '.join(broken)}." if broken else ""
         if self.verdict == "proved":
+            count = len(self.shapes)
             lines = [
-                f"proved: {self.function} equals {self.reference} for all real values, at {len(self.shapes)} shapes.",
-                f"The largest is {max(self.shapes, key=len)} (--json lists them all). Other shapes were sampled.",
+                f"proved: {self.function} equals {self.reference} for all real values, at {count} shapes.",
+                f"The largest is {self.shapes[-1]} (--json lists them all). Other shapes were sampled.",
             ]
         elif self.verdict == "sampled":
-            lines = [
-                f"sampled: {self.function} shows no difference on {self.scope}.",
-                f"No proof: {self.reason}.",
-            ]
+            found = "shows no difference" if self.reason != ONLY_INVARIANTS else "breaks no invariant"
+            lines = [f"sampled: {self.function} {found} on {self.scope}.", f"No proof: {self.reason}."]
         else:
             assert self.counterexample
             kind = "is a different model" if self.cause == "model" else "has a floating-point fault"

@@ -24,8 +24,30 @@ def cases(contract: Contract, subject: Subject, seed: int, count: int) -> Iterat
     pointed_to = _around(_numbers_in(subject))
     later = own[20:] + [_planted(contract, case, pointed_to, random) for case in own[20::5] if pointed_to]
     random.shuffle(later)  # slow code runs out of time, so it must meet large cases early too
-    yield from own[:20] + later
+    yield from own[:20] + later[:20]
+    for case in later[:8]:
+        yield from _one_change_each(contract, case, random)
+    yield from later[20:]
     yield from _by_hypothesis(contract, seed)
+
+
+def with_each_shape_reused(contract: Contract, drawn: Iterator[Case], seed: int) -> Iterator[Case]:
+    """For JAX, which compiles for each new shape and then runs a hundred times faster."""
+    random = Random(seed)
+    for case in drawn:
+        yield case
+        for _ in range(9):
+            reals = {
+                name: kind.varied(None, random, case.sizes) for name, kind in contract.signature.reals.items()
+            }
+            yield Case(case.sizes, case.values | reals)
+
+
+def _one_change_each(contract: Contract, case: Case, random: Random) -> Iterator[Case]:
+    """The case again, and with each input changed alone, which shows a cache that leaves it out of its key."""
+    yield case
+    for name, kind in contract.signature.parameters.items():
+        yield Case(case.sizes, {**case.values, name: kind.varied(case.values[name], random, case.sizes)})
 
 
 def _numbers_in(subject: Subject) -> list[float]:

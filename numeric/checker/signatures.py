@@ -81,6 +81,10 @@ class Signature:
                 Case(case.sizes, {**case.values, name: value}) for value in kind.simpler(case.values[name])
             )
 
+    def bulk(self, case: Case) -> int:
+        """A measure by which to sort shapes."""
+        return len(self.shape(case)) + 4 * sum(case.sizes.values())
+
     def shape(self, case: Case) -> str:
         """All of a case but its real numbers."""
         return " ".join(

@@ -1,4 +1,4 @@
-"""Library functions written again for symbolic numbers. They are trusted: the tests hold each to the real one."""
+"""Library functions for symbolic numbers. They are trusted, so tests hold each to the real one."""
 
 import math
 from collections.abc import Callable
@@ -168,7 +168,7 @@ REPLACED: dict[str, Callable[..., Any]] = {
     "builtins.isinstance": lambda x, kind: isinstance(_as_real(x), kind),
     **{
         f"math.{name}": _of_math(name)
-        for name in "exp expm1 log2 log10 log1p sqrt fabs isnan isinf isfinite".split()
+        for name in ("exp", "expm1", "log2", "log10", "log1p", "sqrt", "fabs", "isnan", "isinf", "isfinite")
     },
     "math.log": _math_log,
     "math.pow": _of_math("power"),

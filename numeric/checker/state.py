@@ -20,9 +20,8 @@ def snapshot(function: Any) -> list[str]:
 
 
 @cache
-def reachable_libraries(function: Any) -> set[str]:
-    lines = (line.split() for line in snapshot(function) if line.startswith("library "))
-    return {words[1].partition(".")[0].removesuffix("lib") for words in lines}
+def uses_jax(function: Any) -> bool:
+    return any(line.startswith("library jax") for line in snapshot(function))
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:

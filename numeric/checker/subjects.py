@@ -74,15 +74,12 @@ def subject_of(what: str | Callable[..., Any]) -> Subject:
         raise InputError(f"{what!r} is not a function.", "Pass the function itself, or FILE.py:FUNCTION.")
     module, name = sys.modules.get(getattr(what, "__module__", "")), getattr(what, "__qualname__", "")
     source = getattr(module, "__file__", None)
-    if source and reduce(lambda at, part: getattr(at, part, None), name.split("."), module) is what:
-        # A script's own top level holds the call that brought us here, so it cannot be run again.
-        if what.__module__ != "__main__" and (is_users(source) or what.__module__.startswith("lexproof.")):
-            return Subject(
-                Path(source).resolve(),
-                name,
-                module.__package__ if what.__module__.startswith("lexproof.") else None,
-                what,
-            )  # type: ignore[union-attr]
+    found_by_name = reduce(lambda at, part: getattr(at, part, None), name.split("."), module) is what
+    # A script's own top level holds the call that brought us here, so it cannot be run again.
+    if module and source and found_by_name and module.__name__ != "__main__":
+        ours = module.__name__.startswith("lexproof.")
+        if ours or is_users(source):
+            return Subject(Path(source).resolve(), name, module.__package__ if ours else None, what)
     return Subject(function=what)
 
 
@@ -139,6 +136,7 @@ def _check_signature(function: Callable[..., Any], contract: Contract, name: str
         signature.bind(*contract.signature.parameters)
     except TypeError:
         raise InputError(
-            f"{name} takes {signature}, and `{contract.name}` passes ({', '.join(contract.signature.parameters)}).",
+            f"{name} takes {signature}, and `{contract.name}` passes "
+            f"({', '.join(contract.signature.parameters)}).",
             "Write a wrapper of a few lines with the contract's signature, and check that.",
         ) from None

@@ -175,9 +175,9 @@ def maximum(left: Any, right: Any) -> Symbolic:
     if a.is_nan or b.is_nan:
         return lift(math.nan)
     # The largest of several scores usually cancels, so it is kept whole. A floor or a ceiling is a branch.
-    if _finite(a, b) and not Trace.current.split_max and "const" not in (a.term.op, b.term.op):
-        if (a.term < b.term).truth is None:
-            return Symbolic(a.term.maximum(b.term))
+    may_cancel = _finite(a, b) and not Trace.current.split_max and "const" not in (a.term.op, b.term.op)
+    if may_cancel and (a.term < b.term).truth is None:
+        return Symbolic(a.term.maximum(b.term))
     if _finite(a) and a.term.op == "const":
         a, b = b, a
     return b if a < b else a
@@ -187,10 +187,20 @@ def minimum(left: Any, right: Any) -> Symbolic:
     return -maximum(-lift(left), -lift(right))
 
 
-_UFUNCS: dict[str, np.ufunc] = {
-    name: getattr(np, name)
-    for name in "add subtract multiply divide power less less_equal greater greater_equal equal not_equal".split()
-}
+_OPERATORS = (
+    add,
+    subtract,
+    multiply,
+    divide,
+    power,
+    less,
+    less_equal,
+    greater,
+    greater_equal,
+    equal,
+    not_equal,
+)
+_UFUNCS: dict[str, np.ufunc] = {f.__name__: getattr(np, f.__name__) for f in _OPERATORS}
 
 
 class Symbolic:

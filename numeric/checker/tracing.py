@@ -1,7 +1,6 @@
 """One run of a user's function, and of its reference, on symbolic numbers."""
 
 import sys
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -20,7 +19,7 @@ from .calls import stand_in
 from .contracts import Contract
 from .inputs import Reals
 from .instrument import TracingLoader
-from .judge import time_limit
+from .limits import quietly
 from .signatures import Case
 from .subjects import Loaded, Subject
 from .symbolic import Abandoned, Symbolic, Trace, lift
@@ -106,7 +105,7 @@ class Tracer:
             run.lines.add((frame.f_code.co_filename, frame.f_lineno))
 
         try:
-            with time_limit(SECONDS), warnings.catch_warnings(action="ignore"):
+            with quietly(SECONDS):
                 if with_lines:
                     with watching(on_event):
                         actual = self._call(self.new, values)

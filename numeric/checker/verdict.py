@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +20,9 @@ from . import findings, proving, sampling
 from .contracts import CONTRACTS, Contract
 from .judge import HANGS, NOT_FINITE, Failure, Judge
 from .programs import Program
-from .results import CheckResult, counterexample
+from .results import ONLY_INVARIANTS, CheckResult, counterexample
 from .signatures import Case
-from .state import reachable_libraries, snapshot
+from .state import snapshot, uses_jax
 from .subjects import Subject, command_subject, old_subject, subject_of
 from .worlds import World
 
@@ -40,7 +41,7 @@ def check(
     seed: int = 0,
     seconds: float = SECONDS_PER_CALL,
 ) -> CheckResult:
-    """Prove that a function, or "FILE.py:FUNCTION", is the contract's model, or find an input where it is not."""
+    """Prove that a function, or "FILE.py:FUNCTION", is the contract's model, or find where it is not."""
     terms = _contract(contract)
     if (function is None) == (command is None):
         raise InputError(
@@ -131,7 +132,7 @@ class _Check:
 
     def _why_no_proof(self) -> str:
         if self.invariants_only:
-            return "only the invariants were checked"
+            return ONLY_INVARIANTS
         for subject in filter(None, (self.new, self.old)):
             if not subject.is_python_file:
                 return "only a Python function at the top level of an importable file can be traced"
@@ -141,9 +142,7 @@ class _Check:
         """JAX deadlocks in a process forked from one that has used it."""
         subjects = [subject for subject in (self.new, self.old) if subject]
         return "jax" in sys.modules and any(
-            "jax" in reachable_libraries(s.function)
-            if s.function
-            else s.file is not None and b"jax" in s.file.read_bytes()
+            uses_jax(s.function) if s.function else s.file is not None and b"jax" in s.file.read_bytes()
             for s in subjects
         )
 
@@ -162,7 +161,10 @@ class _Check:
             test = judge.invariant_failure if self.invariants_only else judge.difference
             deadline, count, hazard = time.monotonic() + SAMPLING_SECONDS, 0, None
             wanted = self.contract.cases // (4 if self.invariants_only else 1)
-            for case in sampling.cases(self.contract, self.new, self.seed, wanted):
+            cases = sampling.cases(self.contract, self.new, self.seed, wanted)
+            if judge.uses_jax:
+                cases = islice(sampling.with_each_shape_reused(self.contract, cases, self.seed), wanted)
+            for case in cases:
                 count += 1
                 if failure := test(case):
                     # A NaN may only be the symptom of a changed model, which is the more useful finding.
@@ -224,7 +226,7 @@ class _Check:
         )
 
     def _invariants(self, judge: Judge, cases: list[Case], skip: bool = False) -> list[dict[str, Any]]:
-        broken, deadline = set[str](), time.monotonic() + 5
+        broken, deadline = set[str](), time.monotonic() + 2
         for case in [] if skip else [*cases, *self.contract.signature.cases(self.seed, INVARIANT_CASES)]:
             if time.monotonic() < deadline:
                 broken.update(judge.broken_invariants(case))
