@@ -102,9 +102,7 @@ def against_z3(draw: random.Random) -> None:
             [group, count, len(finished), f"{each[0]:.2f}", decided, f"{each[1]:.3f}", f"{slow / fast:.0f}×"]
         )
         weighted = [total + len(members) * seconds for total, seconds in zip(weighted, each, strict=True)]
-    print(
-        f"The stepwise speaker on s > c, 4 to 60 objects. Processor seconds a scene; Z3 may take {Z3_SECONDS}."
-    )
+    print(f"The stepwise speaker on s > c, 4 to 60 objects. CPU seconds a scene; Z3 may take {Z3_SECONDS}.")
     print_table(["scenes", "count", "Z3 decides", "Z3 s", "lexproof decides", "lexproof s", "ratio"], rows)
     print(f"Weighted as they came ({sum(is_mixed)} of {len(pool)} mixed): {weighted[0] / weighted[1]:.0f}×\n")
 

@@ -3,14 +3,16 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from fractions import Fraction
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from operator import add
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly
 
+from ...proofs.kernel.algebra import fraction
 from ...proofs.kernel.quotients import Polynomial, Quotient
+from ...proofs.kernel.terms import Term, constant
+from ...proofs.search.positivity import LARGE_DEGREE
 from ...theory.incremental_rsa import prefix_meaning
 from ...theory.numbers import sum_over
 from .lineups import TARGET, Lineup
@@ -55,15 +57,32 @@ class Boundary:
 
         return " > ".join(map(side, self.sides))
 
+    @cached_property
     def gap(self) -> Quotient:
-        """Left − right, at a whole β."""
+        """The ordering ratio − 1, at a whole β."""
 
         def side(beliefs: list[Quotient]) -> Quotient:
             alone, *after = (belief ** int(self.beta) for belief in beliefs)
             return alone * reduce(add, after) ** -1 if after else alone
 
         left, right = map(side, self.sides)
-        return left + right.scaled(-1)
+        return left * right**-1 + Quotient.of(RING.constant(-1))
+
+    def large_factors(self) -> list[Term]:
+        """Those of the gap that are beyond Z3. They are only a hint: the kernel factors the ratio itself."""
+        factors = (factor for factor, _ in self.gap.factors()[1])
+        return [_nested(factor) for factor in factors if factor.total_degree() >= LARGE_DEGREE]
+
+
+def _nested(polynomial: Polynomial) -> Term:
+    """In Horner's form, which the kernel reads in half the time."""
+
+    def horner(x: Term, coefficients: list[Term]) -> Term:
+        return reduce(lambda higher, coefficient: higher * x + coefficient, reversed(coefficients))
+
+    rows, columns = (range(int(degree) + 1) for degree in polynomial.degrees())
+    numbers = [[constant(fraction(polynomial[i, j])) for j in columns] for i in rows]
+    return horner(AXES["s"], [horner(AXES["c"], row) for row in numbers])
 
 
 def short_condition(gap: Quotient, places: Sequence[Place]) -> str | None:
@@ -125,7 +144,7 @@ def _quotient(value: Quotient) -> str:
 
 def _whole(*polynomials: Polynomial) -> list[Polynomial]:
     """All scaled by one positive number, to the smallest whole coefficients."""
-    numbers = [Fraction(int(c.p), int(c.q)) for polynomial in polynomials for c in polynomial.coeffs()]
+    numbers = [fraction(c) for polynomial in polynomials for c in polynomial.coeffs()]
     scale = fmpq(math.lcm(*(n.denominator for n in numbers)), math.gcd(*(n.numerator for n in numbers)))
     return [polynomial * scale for polynomial in polynomials]
 

@@ -20,7 +20,7 @@ from ...proofs.kernel.bernstein import Side, region
 from ...proofs.kernel.exact import Point, value_at
 from ...proofs.kernel.rules import Claim, Context, Proof, Step
 from ...proofs.kernel.terms import FALSE, ONE, TRUE, Formula, Term, conjunction, conjuncts, constant, formula
-from ...proofs.search.positivity import certify, charts, large_factors
+from ...proofs.search.positivity import certify, charts
 from ...proofs.search.steps import Search
 from ...proofs.search.verdicts import decide
 
@@ -39,19 +39,22 @@ class Prover:
     # Told of points where the conclusion may be false. It may raise, to end the search.
     on_doubt: Callable[[Point], None] = lambda point: None
 
-    def prove(self, conclusion: Formula) -> list[Proof]:
-        """Proofs that together show the conclusion wherever the conditions hold, or none."""
+    def prove(self, conclusion: Formula, factors: list[Term]) -> list[Proof]:
+        """Proofs that together show the conclusion wherever the conditions hold, or none.
+
+        `factors` are the polynomials whose signs need certificates.
+        """
         with suppress(TooLarge):
-            if factors := large_factors(conclusion, self.given, ()):
-                for tiles, budget in self._tilings():
-                    if proofs := self._on_tiles(conclusion, factors, tiles, budget):
-                        return proofs
+            for tiles, budget in self._tilings() if factors else ():
+                if proofs := self._on_tiles(conclusion, factors, tiles, budget):
+                    return proofs
         return self._everywhere(conclusion)
 
     def _tilings(self) -> Iterator[tuple[list[Tile], int]]:
         """Coarsest first, since each tile costs a proof, and each with the number of tiles it may grow to."""
         # The conditions' own bounds. An upper one that follows the other variable may stretch the corner.
-        fitted = sorted(charts(self.variables, self.given), key=lambda tile: tile[-1].high.op == "const")
+        bounds = conjuncts(conjunction(self.given))
+        fitted = sorted(charts(self.variables, bounds), key=lambda tile: tile[-1].high.op == "const")
         boxes = [tile for tile in fitted if tile[-1].low.op == tile[-1].high.op == "const"]
         if len(self.variables) == 1:
             yield boxes[:1], MAX_TILES

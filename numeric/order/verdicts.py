@@ -60,13 +60,24 @@ class _Inquiry:
     def ratio(self) -> Term:
         return lift(self.lineup.ratio(*self.region.axes.values()))
 
+    @cached_property
+    def boundary(self) -> boundaries.Boundary:
+        return boundaries.Boundary(self.lineup, self.region)
+
+    @cached_property
+    def factors(self) -> list[Term]:
+        with suppress(TooLarge):
+            if self.polynomial and self.region.variables:
+                return self.boundary.large_factors()
+        return []
+
     def verdict(self) -> dict[str, Any]:
         try:
             for place in self._promising():
                 self._look_at(point_at(place))
             prover = replace(self.prover, on_doubt=self._look_at)
             for sign, holds in {1: self.ratio > 1, -1: self.ratio < 1, 0: self.ratio == 1}.items():
-                if self.signs <= {sign} and prover.prove(holds):
+                if self.signs <= {sign} and prover.prove(holds, self.factors):
                     return {"verdict": OUTCOMES[sign]}
         except _Mixed:
             witnesses = [
@@ -74,7 +85,7 @@ class _Inquiry:
                 for sign, outcome in OUTCOMES.items()
                 if sign in self.seen
             ]
-            return {"verdict": "mixed", "witnesses": witnesses, **self._boundary()}
+            return {"verdict": "mixed", "witnesses": witnesses, **self._condition()}
         if len(self.signs) > 1:
             return {"verdict": "unknown", "reason": "the order varies, but no two rational points showed it"}
         sampled = "".join(f"every point tried is {OUTCOMES[sign]}, but " for sign in self.signs)
@@ -94,19 +105,18 @@ class _Inquiry:
         point = self.region.completed(point)
         if self.region.holds(point):
             sign, *doubt = (_exact_ratio(self.lineup, point) - 1).signs()
-            if not doubt:
+            if sign is not None and not doubt:
                 self.signs.add(sign)
                 if place := rational_place(point):
                     self.seen.setdefault(sign, place)
         if len(self.seen) > 1:
             raise _Mixed
 
-    def _boundary(self) -> dict[str, Any]:
+    def _condition(self) -> dict[str, Any]:
         fields: dict[str, Any] = {}
-        boundary = boundaries.Boundary(self.lineup, self.region)
         with suppress(TooLarge, _WrongGuess):
             if self.polynomial and self.lineup.beta <= MAX_FACTORED_BETA:
-                gap = boundary.gap()
+                gap = self.boundary.gap
                 if len(self.region.variables) == 1:
                     fields["crossings"] = [x for x in boundaries.crossings(gap) if self._is_inside(x)]
                 short = boundaries.short_condition(
@@ -114,7 +124,7 @@ class _Inquiry:
                 )
                 if short and self._is_size_first_exactly_where(read_formula(short, self.region.axes)):
                     return fields | {"condition": short}
-        return fields | {"condition": boundary.written_out()}
+        return fields | {"condition": self.boundary.written_out()}
 
     def _is_size_first_exactly_where(self, condition: Formula) -> bool:
         guess = (self.ratio > 1).iff(condition)
@@ -127,7 +137,7 @@ class _Inquiry:
         # The verdict is already known, and must not be lost to a time-out for the sake of a shorter text.
         now = time.monotonic()
         deadline = now + (self.prover.deadline - now) * SHARE_FOR_SHORT_CONDITION
-        return bool(replace(self.prover, deadline=deadline, on_doubt=test).prove(guess))
+        return bool(replace(self.prover, deadline=deadline, on_doubt=test).prove(guess, self.factors))
 
     def _is_inside(self, value: float) -> bool:
         near = Fraction(value).limit_denominator(10**6)

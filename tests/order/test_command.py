@@ -131,7 +131,8 @@ def test_bad_input(lexproof, saved, text, options, named):
         MEASURED.replace(",", ";").replace(".", ","),
         MEASURED.replace(",", "\t"),
         "Pilot, March\n\n Scene , SIZE ,Colour, Target\nA, 8.5 ,Blue,TRUE\n,,,\na,7,RED,\nA,2.25,blue ,FALSE\n\n",
-        '"","scene","size","color","target"\n"1","A",8.5,"blue",TRUE\n"2","A",7,"red",NA\n"3","A",2.25,"blue",NA\n',
+        '"","scene","size","color","target"\n"1","A",8.5,"blue",TRUE\n'
+        '"2","A",7,"red",NA\n"3","A",2.25,"blue",NA\n',
         '"scene" "size" "color" "target"\n"1" "A" 8.5 "blue" 1\n"2" "A" 7 "red" 0\n"3" "A" 2.25 "blue" 0\n',
         "target,notes,color,object,size,scene\n1.0,,blue.,a,8.50,A\n0.0,odd,red,b,7e0,A\n0,,ｂｌｕｅ\u200b,c,2.25,A\n",
     ],

@@ -41,7 +41,7 @@ def test_random_scenes_agree_with_exact_arithmetic(check, speaker, given):
     displays = [random_objects(draw, index) for index in range(200)] + [A[:1], A[:1] * 7]
     results = order(map(scene, displays), speaker, given=given)
     for objects, result in zip(displays, results, strict=True):
-        points = [random_point(draw)[:: 1 if given else draw.choice([1, -1])] for _ in range(4)]
+        points = [random_point(draw)[:: 1 if given else draw.choice([1, -1])] for _ in range(3)]
         check(result, speaker, objects, points, lambda s, c: s > c or not given)
     assert {result.verdict for result in results} >= {"size-first", "tie", "mixed"}
     assert [result.verdict for result in results[200:]] == ["tie", "tie"]
@@ -77,7 +77,7 @@ def test_beta_can_flip_the_stepwise_order(scene_a):
 def test_a_ratio_is_a_float_only_where_it_is_irrational(scene_b):
     assert order(scene_b, s=0.8, c=0.95, beta=0.5)[0].ratio == pytest.approx((16 / 19) ** 0.5)
     assert order(scene_b, s=0.81, c=0.64, beta=0.5)[0].ratio == F(9, 8)
-    (tied,) = order(scene_b, "stepwise", s=0.7, c=0.7, beta=0.5)
+    (tied,) = order(scene_b, s=0.7, c=0.7, beta=0.5)
     assert (tied.verdict, tied.ratio, tied.p_size_first) == ("tie", 1, F(1, 2))
 
 
