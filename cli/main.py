@@ -1,5 +1,6 @@
 """The `lexproof` command."""
 
+import io
 import sys
 
 import typer
@@ -29,6 +30,9 @@ app.add_typer(game.app, name="game")
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # a terminal that has no λ must not end the run
+            stream.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="lexproof")
     except InputError as error:

@@ -49,8 +49,9 @@ def load_file(
         lines = [
             frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
         ]
+        place = f"{path}, line {lines[-1]}" if lines else path
         raise InputError(
-            f"{path}{f', line {lines[-1]}' if lines else ''}: importing it raised {type(error).__name__}: {error}",
-            'The file must import without error. Put what only a script should do under `if __name__ == "__main__":`.',
+            f"{place}: importing it raised {type(error).__name__}: {error}",
+            'Mend that. What only a script should do belongs under `if __name__ == "__main__":`.',
         ) from None
     return module

@@ -19,7 +19,7 @@ from .worlds import is_users
 
 # These only move values about, or reach them through Python's operators, so they run as they are.
 UNCHANGED = {
-    "builtins": "abs all any bool dict divmod enumerate filter frozenset int iter len list map next pow print "
+    "builtins": "abs all any bool dict divmod enumerate filter frozenset int iter len list map next pow "
     "range reversed round set slice sorted str sum tuple zip callable repr format object property "
     "staticmethod classmethod",
     "collections": "Counter OrderedDict defaultdict deque namedtuple",
@@ -93,7 +93,7 @@ def stand_in(function: Any) -> Any:
 
 
 def _source_of_compiled(function: Any) -> Any:
-    """Python code that does much the same as a routine of JAX or numba. It shows branches, and proves nothing."""
+    """Python code much like a routine of JAX or numba. It shows branches, and proves nothing."""
     module, name = getattr(function, "__module__", None) or "", getattr(function, "__name__", "")
     if module.startswith("jax."):
         return (hasattr(np, name) and "numpy" in module and getattr(np, name)) or REPLACED.get(
@@ -121,9 +121,8 @@ def _is_the_users(function: Any) -> bool:
     kind = function if isinstance(function, type) else type(function)
     if kind is function and issubclass(kind, BaseException):
         return True
-    module = getattr(sys.modules.get(kind.__module__), "__file__", None)
     return (
-        is_users(module)
+        is_users(getattr(sys.modules.get(kind.__module__), "__file__", None))
         or kind.__module__.startswith("lexproof.theory.")
         or kind.__name__ in ("itemgetter", "attrgetter")
     )

@@ -34,7 +34,7 @@ class Prover:
         on_model: Callable[[dict[str, Term]], None] = lambda values: None,
         use_solver: bool = True,
     ) -> bool:
-        """The kernel's word that the goal is defined and true wherever the hypotheses hold. May raise TooLarge."""
+        """The kernel's word that the goal is defined and true where the hypotheses hold, or TooLarge."""
         context = Context().assuming(*hypotheses)
         for part in defined(goal), goal:
             if not any(_follows(context, part, {"rule": rule}) for rule in ("ranges", "identity")):

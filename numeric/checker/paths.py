@@ -88,7 +88,7 @@ class Explorer:
         return outcome
 
     def probe_shape(self, case: Case, covered: set[Any]) -> str:
-        """At a shape too large to prove, try the branches that no proved path took. Says which can be taken."""
+        """At a shape too large to prove, try the branches that no proved path took, and name one."""
         shape, gap = _Shape(self, case), ""
         pending, tries = [shape.start], dict[Any, int]()
         while pending:

@@ -164,7 +164,7 @@ def _survey(judge: Judge, cases: list[Case]) -> tuple[list[Case], set[tuple[str,
 
 
 def _smallest_telling(judge: Judge, cases: list[Case]) -> list[Case]:
-    """The first case with two of everything and a result that depends on every input. Smaller ones prove little."""
+    """The first cases with two of everything and a result that depends on every input."""
     signature = judge.contract.signature
 
     def matters(case: Case, name: str) -> bool:

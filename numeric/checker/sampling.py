@@ -44,7 +44,7 @@ def with_each_shape_reused(contract: Contract, drawn: Iterator[Case], seed: int)
 
 
 def _one_change_each(contract: Contract, case: Case, random: Random) -> Iterator[Case]:
-    """The case again, and with each input changed alone, which shows a cache that leaves it out of its key."""
+    """The case again, and with each input changed alone, to show a cache whose key leaves one out."""
     yield case
     for name, kind in contract.signature.parameters.items():
         yield Case(case.sizes, {**case.values, name: kind.varied(case.values[name], random, case.sizes)})

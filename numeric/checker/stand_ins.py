@@ -1,6 +1,7 @@
 """Library functions for symbolic numbers. They are trusted, so tests hold each to the real one."""
 
 import math
+import sys
 from collections.abc import Callable
 from functools import reduce
 from typing import Any
@@ -53,6 +54,12 @@ def _float(x: Any = 0) -> Any:
         x.plain("calls float()")
         return x
     return lift(float(x))
+
+
+def _print(*values: Any, file: Any = None, **options: Any) -> None:
+    """What goes to the screen cannot come back, so it need not leave the trace."""
+    if file not in (None, sys.stdout, sys.stderr):
+        print(*values, file=file, **options)
 
 
 def _as_real(x: Any) -> Any:
@@ -127,7 +134,7 @@ def _average(a: Any, axis: Any = None, weights: Any = None) -> Any:
 
 def _logsumexp(a: Any, axis: Any = None, b: Any = None, keepdims: bool = False) -> Any:
     weights = np.exp(as_array(a)) if b is None else np.exp(as_array(a)) * as_array(b)
-    return np.log(np.add.reduce(as_array(weights), axis=axis, keepdims=keepdims))
+    return np.log(np.atleast_1d(as_array(weights)).sum(axis=axis, keepdims=keepdims))
 
 
 def _softmax(x: Any, axis: Any = None) -> Any:
@@ -163,6 +170,7 @@ def _astype(array: Any, dtype: Any, copy: bool = True) -> Any:
 
 REPLACED: dict[str, Callable[..., Any]] = {
     "builtins.float": _float,
+    "builtins.print": _print,
     "builtins.max": _extreme(max, sym.maximum),
     "builtins.min": _extreme(min, sym.minimum),
     "builtins.isinstance": lambda x, kind: isinstance(_as_real(x), kind),

@@ -54,7 +54,7 @@ class Subject:
         if self.moved:
             # Otherwise the old code would import today's neighbours, and a change in those would go unseen.
             now, then = self.moved
-            places = [Path(place).resolve() for place in (*world.path, Path.cwd())]
+            places = [Path(place).resolve() for place in (*world.path, ".")]
             own = [place for place in places if place.is_relative_to(now) and is_users(f"{place}/x.py")]
             world.path[:0] = [str(then / place.relative_to(now)) for place in own]
         return Loaded(world.function(self.file, self.name, self.package), world)
@@ -74,9 +74,9 @@ def subject_of(what: str | Callable[..., Any]) -> Subject:
         raise InputError(f"{what!r} is not a function.", "Pass the function itself, or FILE.py:FUNCTION.")
     module, name = sys.modules.get(getattr(what, "__module__", "")), getattr(what, "__qualname__", "")
     source = getattr(module, "__file__", None)
-    found_by_name = reduce(lambda at, part: getattr(at, part, None), name.split("."), module) is what
+    by_name: object = reduce(lambda at, part: getattr(at, part, None), name.split("."), module)
     # A script's own top level holds the call that brought us here, so it cannot be run again.
-    if module and source and found_by_name and module.__name__ != "__main__":
+    if module and source and by_name is what and module.__name__ != "__main__":
         ours = module.__name__.startswith("lexproof.")
         if ours or is_users(source):
             return Subject(Path(source).resolve(), name, module.__package__ if ours else None, what)

@@ -237,15 +237,12 @@ class Symbolic:
     __truediv__, __rtruediv__ = _operator(divide), _operator(divide, -1)
     __pow__, __rpow__ = _operator(power), _operator(power, -1)
     __lt__, __le__, __gt__, __ge__ = map(_operator, (less, less_equal, greater, greater_equal))
-    __eq__, __ne__ = _operator(equal), _operator(not_equal)  # type: ignore[assignment]
+    __eq__, __ne__ = _operator(equal), _operator(not_equal)
     __float__, __int__ = _leaving(float, "needs a plain float"), _leaving(int, "converts to int")
     __round__, __floor__, __ceil__ = (_leaving(f, "rounds") for f in (round, math.floor, math.ceil))
     __floordiv__, __mod__ = _leaving(operator.floordiv, "uses //"), _leaving(operator.mod, "uses %")
-    __hash__ = _leaving(hash, "uses a number as a key")  # type: ignore[assignment]
-    __repr__, __format__ = (
-        _leaving(repr, "makes text of a number"),
-        _leaving(format, "makes text of a number"),
-    )  # type: ignore[assignment]
+    __hash__ = _leaving(hash, "uses a number as a key")
+    __repr__, __format__ = (_leaving(f, "makes text of a number") for f in (repr, format))
     maximum = maximum
 
     def __neg__(self) -> Symbolic:

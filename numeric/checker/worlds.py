@@ -91,4 +91,4 @@ class World:
             raise InputError(
                 f"{file} has no function `{name}`.", f"It defines {', '.join(own[:12]) or 'none'}."
             )
-        return found  # type: ignore[no-any-return]
+        return found

@@ -225,6 +225,8 @@ class Algebra:
         if len(value.bottom) == 1:
             below = Quotient(self.one.top, value.bottom)
             return [(Quotient.of(self.ring.term(1, powers)) * below, c) for powers, c in value.top.terms()]
+        if len(parts := value.by_outer_monomial()) > 1:
+            return [piece for part in parts for piece in self._pieces(log, part)]
         pieces = self._bases.setdefault(log, [self.one])
         guess = [(piece, amount) for piece, amount in guess_combination(value, pieces) if amount]
         # Another exponent's piece may divide by zero where this value does not.

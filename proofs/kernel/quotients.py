@@ -66,6 +66,15 @@ class Quotient:
         square = Quotient(times(half.top, half.top), times(half.bottom, half.bottom))
         return square * self if exponent % 2 else square
 
+    def by_outer_monomial(self) -> list[Quotient]:
+        """Parts that sum to this, one for each monomial in the variables that the denominator lacks."""
+        outer = [i for i, degree in enumerate(self.bottom.degrees()) if not degree]
+        groups: dict[tuple[int, ...], dict[Any, fmpq]] = {}
+        for powers, c in self.top.terms():
+            groups.setdefault(tuple(powers[i] for i in outer), {})[powers] = c
+        ring, below = self.top.context(), Quotient(self.bottom**0, self.bottom)
+        return [Quotient.of(ring.from_dict(terms)) * below for terms in groups.values()]
+
     def factors(self) -> tuple[fmpq, list[tuple[Polynomial, int]]]:
         """A constant, and irreducible polynomials with their exponents (negative in the denominator)."""
         (a, above), (b, below) = _factor(self.top), _factor(self.bottom)

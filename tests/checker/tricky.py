@@ -197,6 +197,14 @@ def stepwise_speaker__ok_shortcut_at_one(lexicon, words, target, beta):
     return probability
 
 
+_scores = {}
+
+
+def stepwise_speaker__bad_cache_ignores_beta(lexicon, words, target, beta):
+    score = stepwise_speaker__ok_local_cache(lexicon, words, target, beta)
+    return _scores.setdefault((str(lexicon), *words, target), score) if len(set(words)) > 1 else score
+
+
 def stepwise_speaker__bad_value_then_shape(lexicon, words, target, beta):
     if abs(beta * beta - 7) < 1e-6 and len(words) == 3 and words[2] == 4 and target == 3:
         beta = 1
