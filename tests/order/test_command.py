@@ -130,7 +130,8 @@ def test_bad_input(lexproof, saved, text, options, named):
         "\ufeff" + MEASURED.replace("\n", "\r\n"),
         MEASURED.replace(",", ";").replace(".", ","),
         MEASURED.replace(",", "\t"),
-        "Pilot, March\n\n Scene , SIZE ,Colour, Target\nA, 8.5 ,Blue,TRUE\n,,,\na,7,RED,\nA,2.25,blue ,FALSE\n\n",
+        "Pilot, March\n\n Scene , SIZE ,Colour, Target\n"
+        "A, 8.5 ,Blue,TRUE\n,,,\na,7,RED,\nA,2.25,blue ,FALSE\n\n",
         '"","scene","size","color","target"\n"1","A",8.5,"blue",TRUE\n'
         '"2","A",7,"red",NA\n"3","A",2.25,"blue",NA\n',
         '"scene" "size" "color" "target"\n"1" "A" 8.5 "blue" 1\n"2" "A" 7 "red" 0\n"3" "A" 2.25 "blue" 0\n',
