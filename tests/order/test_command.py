@@ -221,3 +221,8 @@ def test_an_equation_is_drawn_as_a_thin_band(scene_a):
 def test_the_legend_names_what_is_drawn(objects, question, legend):
     diagram = phase_diagram(scene(objects), **question).axes[-1]
     assert [text.get_text() for text in diagram.get_legend().get_texts()] == legend
+
+
+def test_letters_that_no_font_has_get_one_plain_message(lexproof, saved, tmp_path):
+    run = lexproof("order", saved(A.replace("A,", "𒀭𒈹,")), "--plot", tmp_path / "a.png")
+    assert (run.code, run.err.count("show as boxes")) == (0, 1)
