@@ -77,9 +77,17 @@ def repeated(rounds, n):
     return rounds.take(np.arange(n) % len(rounds))
 
 
-def write_pairs(path, rounds):
-    header = [side + name for side in ("target_", "first_") for name in rounds.features]
-    write_csv(path, header, np.hstack([rounds.targets, rounds.distractors]).tolist())
+def write_rounds(path, rounds):
+    columns = dict(
+        zip(
+            (side + name for side in ("target_", "first_") for name in rounds.features),
+            np.hstack([rounds.targets, rounds.distractors]).T.tolist(),
+            strict=True,
+        ),
+        description=rounds.descriptions,
+        game=rounds.games or range(len(rounds)),
+    )
+    write_csv(path, list(columns), zip(*columns.values(), strict=True))
 
 
 def speed(file, scratch):
@@ -99,7 +107,7 @@ def speed(file, scratch):
 
     rows = []
     for pairs in usual, repeated(test, 10 * PAIRS):
-        write_pairs(scratch / "pairs.csv", pairs)
+        write_rounds(scratch / "pairs.csv", pairs)
         rows.append(
             [
                 len(pairs),
@@ -115,13 +123,21 @@ def speed(file, scratch):
 
 def tenfold(rounds):
     """Each copy of a game counts as a new game, so this says nothing of accuracy."""
+    rows = []
     for copies in 1, 10:
         many = repeated(rounds, copies * len(rounds))
-        many.games = many.games and [(row // len(rounds), label) for row, label in enumerate(many.games)]
-        start = time.perf_counter()
-        model = game.train(many)
-        trained = time.perf_counter() - start
-        print(f"{len(many):,} rounds: train {trained:.1f} s, evaluate {seconds(game.evaluate, model):.1f} s")
+        many.games = many.games and [f"{row // len(rounds)} {label}" for row, label in enumerate(many.games)]
+        with tempfile.TemporaryDirectory() as scratch:
+            file, folder = Path(scratch, "rounds.csv"), Path(scratch, "model")
+            write_rounds(file, many)
+            costs = [
+                seconds(command, "train", file, "--out", folder),
+                seconds(game.train, many),
+                seconds(command, "evaluate", folder),
+                seconds(game.evaluate, game.load(folder)),
+            ]
+        rows.append([f"{len(many):,}", *(f"{cost:.1f}" for cost in costs)])
+    print_table(["rounds", "game train, s", "train(), s", "game evaluate, s", "evaluate(), s"], rows)
 
 
 def study(rounds):

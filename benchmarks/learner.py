@@ -105,10 +105,15 @@ def experiments(path: Path, tenfold: Path) -> None:
     )
     print(f"  learn run                       {command('run', path, *SETTINGS)[0]:8.2f} s")
     print(f"  learn cv                        {command('cv', path)[0]:8.2f} s")
-    write_experiments(tenfold, 10 * len(data))
-    print(f"{10 * len(data)} generated conditions")
-    print(f"  learn fit                       {command('fit', tenfold)[0]:8.2f} s")
+    print(f"  cross_validate()                {seconds(lambda: learner.cross_validate(data)):8.2f} s")
+    many = read_experiments(write_experiments(tenfold, 10 * len(data)))
+    print(f"{len(many)} generated conditions")
+    print(f"  run()                           {seconds(lambda: learner.run(many, **POINT)):8.2f} s")
+    print(f"  fit()                           {seconds(lambda: learner.fit(many)):8.2f} s")
+    print(f"  cross_validate()                {seconds(lambda: learner.cross_validate(many)):8.2f} s")
     print(f"  learn run                       {command('run', tenfold, *SETTINGS)[0]:8.2f} s")
+    print(f"  learn fit                       {command('fit', tenfold)[0]:8.2f} s")
+    print(f"  learn cv                        {command('cv', tenfold)[0]:8.2f} s")
 
 
 def corpus(path: Path, n_words: int, n_trials: int = 100_000) -> None:

@@ -74,7 +74,7 @@ def test_installed_outside_the_checkout(root, tmp_path, need, route):
     run(uv, "venv", "--python", sys.executable, venv)
     run(uv, "pip", "install", "--python", venv, "--no-deps", package)
     shutil.rmtree(source)
-    # The dependencies are borrowed. A .pth file does not run those of the folder it names, so the checkout stays out.
+    # The dependencies are borrowed. Their folder's own .pth files are not run, so the checkout stays out.
     (site,) = venv.glob("lib/*/site-packages")
     (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     where = run(venv / "bin/python", "-c", "import lexproof.theory as t; print(t.__file__)", cwd=tmp_path)
