@@ -12,7 +12,7 @@ from ..proofs.isolated import Stopped, run_isolated
 from ..proofs.kernel.rules import Refused
 from ..proofs.statements import Theorem
 from .files import read_text, write_text
-from .suite import SECONDS, TheoremResult, find_theorems, load_solvers
+from .suite import SECONDS, TheoremResult, find_theorems, load_solvers, vet, with_lemmas
 
 
 @dataclass
@@ -36,10 +36,6 @@ def write_certificates(folder: Path, results: Sequence[TheoremResult]) -> None:
             path.unlink()
 
 
-def _with_lemmas(theorems: Sequence[Theorem]) -> list[Theorem]:
-    return [lemma for theorem in theorems for lemma in _with_lemmas(theorem.uses)] + list(theorems)
-
-
 def verify(
     folder: Path | str,
     theorems: str | Path = "",
@@ -48,7 +44,7 @@ def verify(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Verification]:
     """Check every certificate in the folder, against our theorems or those of a Python file."""
-    folder, known = Path(folder), {theorem.name: theorem for theorem in _with_lemmas(find_theorems(theorems))}
+    folder, known = Path(folder), {theorem.name: theorem for theorem in with_lemmas(find_theorems(theorems))}
     names = sorted(path.stem for path in folder.glob("*.json"))
     if not names:
         raise InputError(
@@ -63,7 +59,8 @@ def verify(
 
     def fault(name: str) -> str:
         if name not in known:
-            return "no theorem has this name; for your own, name their file after the folder"
+            return "no theorem has this name; for your own, run `lexproof verify DIR FILE.py`"
+        vet(known[name])
         try:
             certificates.verify(known[name], text_of)
         except Refused as refusal:

@@ -71,6 +71,17 @@ def _value(name: str, kind: Kind, point: RandomPoint) -> Any:
     if isinstance(kind, Domain):
         return point(name, kind)
     if isinstance(kind, FunctionInto):
-        # Exact numbers are hashed by identity, so the cache only spares naming the same call again.
-        return cache(lambda *arguments: point(call_name(name, [Exact.of(x) for x in arguments]), kind.domain))
+        names: dict[tuple[str, ...], str] = {}
+
+        @cache  # Exact numbers are hashed by identity, so this only spares naming the same call again
+        def function(*arguments: Any) -> Exact:
+            exact = [Exact.of(x) for x in arguments]
+            return point(names.setdefault(tuple(map(_rounded, exact)), call_name(name, exact)), kind.domain)
+
+        return function
     return AnyList(_Drawn(name, items=cache(lambda reordered: items_of(name, reordered, point))))
+
+
+def _rounded(x: Exact) -> str:
+    """The same for x and log(exp(x)), though one is a fraction and the other a ball."""
+    return str(x) if None in x.signs() else str(round(float(x.value), 14))

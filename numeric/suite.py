@@ -1,7 +1,8 @@
 """Proving theorems and deciding claims, each in a process of its own. This is the Python API for both."""
 
 import importlib
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from fnmatch import fnmatch
 from functools import partial
@@ -16,11 +17,11 @@ from ..proofs.kernel.exact import Point
 from ..proofs.kernel.rules import Proof
 from ..proofs.notation import exact_text
 from ..proofs.search.verdicts import Decision, decide
-from ..proofs.statements import Theorem
+from ..proofs.statements import LOADING, Loading, Theorem
 from ..proofs.theorem_proofs import VERDICTS, blaming, decide_theorem, method, sympy_opinions
 from ..proofs.theorems import THEOREMS, theorems_in
 from .confirmation import confirm
-from .user_code import load_file
+from .user_code.worlds import World
 
 SECONDS = 60.0
 CLAIM_SECONDS = 20.0
@@ -57,17 +58,38 @@ class ClaimResult:
 
 def find_theorems(which: str | Path = "") -> list[Theorem]:
     """The theorems of a Python file, or those of ours whose names match a pattern."""
+    file, _, name = str(which).rpartition(":")
+    if file.lower().endswith(".py"):
+        found = _theorems_of(Path(file))
+        if named := [theorem for theorem in found if theorem.name == name]:
+            return named
+        raise InputError(f"{file} has no theorem {name!r}.", f"It has {', '.join(t.name for t in found)}.")
     if str(which).lower().endswith(".py"):
-        found = theorems_in(load_file(Path(which)))
-        if not found or len({theorem.name for theorem in found}) < len(found):
-            raise InputError(f"{which} has no theorem, or two of one name.", "Mark each with @theorem.")
-        return found
+        return _theorems_of(Path(which))
     pattern = str(which).casefold()
     if exact := [theorem for name, theorem in THEOREMS.items() if fnmatch(name.casefold(), pattern)]:
         return exact
     if partly := [theorem for name, theorem in THEOREMS.items() if pattern in name.casefold()]:
         return partly
     raise InputError(f"No theorem matches {str(which)!r}.", "`lexproof prove` lists them all.")
+
+
+def _theorems_of(file: Path) -> list[Theorem]:
+    """Its neighbours are loaded afresh too, since they may have changed, or share a name with others."""
+    world = World()
+    loading = Loading(world)
+    previous = LOADING.set(loading)
+    try:
+        module = world.load(file)
+    finally:
+        LOADING.reset(previous)
+    defined = [theorem for theorem in loading.theorems if theorem.function.__globals__ is vars(module)]
+    found = list(dict.fromkeys(theorems_in(module) + defined))
+    if not found:
+        raise InputError(f"{file} has no theorem.", "Mark each with @theorem.")
+    if repeated := [name for name, times in Counter(theorem.name for theorem in found).items() if times > 1]:
+        raise InputError(f"{file} has two theorems named `{repeated[0]}`.", "Give each a name of its own.")
+    return found
 
 
 def prove(
@@ -81,7 +103,7 @@ def prove(
     """Prove each theorem afresh and confirm it by sampling."""
     if isinstance(theorems, str | Path):
         theorems = find_theorems(theorems)
-    chosen = [theorems] if isinstance(theorems, Theorem) else list(theorems)
+    chosen = list(theorems) if isinstance(theorems, Iterable) else [theorems]
     if not chosen or not all(isinstance(theorem, Theorem) for theorem in chosen):
         raise InputError("There is no theorem to prove.", "Mark each function with @theorem.")
     load_solvers()
@@ -107,11 +129,25 @@ def load_solvers() -> None:
         importlib.import_module(library)
 
 
+def with_lemmas(theorems: Sequence[Theorem]) -> list[Theorem]:
+    return [lemma for theorem in theorems for lemma in with_lemmas(theorem.uses)] + list(theorems)
+
+
+def vet(theorem: Theorem) -> None:
+    """Refuse a user's theorem whose code the prover would misread. The tests do this for ours."""
+    for each in dict.fromkeys(with_lemmas([theorem])):
+        if THEOREMS.get(each.name) is not each:
+            from .fidelity import require_faithful
+
+            require_faithful(each)
+
+
 def _scope(theorem: Theorem) -> str:
     return theorem.scope or "the region that its statement gives"
 
 
 def _prove(theorem: Theorem, seconds: float, seed: int, certify: bool) -> dict[str, Any]:
+    vet(theorem)
     decided = decide_theorem(theorem, seconds)
     decisions = decided[theorem]
     label, worst = min(decisions.items(), key=lambda part: VERDICTS.index(part[1].verdict))

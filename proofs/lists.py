@@ -42,7 +42,7 @@ class AnyList:
     """Ordinary lists and stretches, end to end."""
 
     def __init__(self, *parts: list[Any] | Stretch) -> None:
-        self.parts = parts
+        self.parts, self._was_reordered = parts, False
 
     def __add__(self, other: AnyList | list[Any]) -> AnyList:
         return AnyList(*self.parts, *(other.parts if isinstance(other, AnyList) else [list(other)]))
@@ -62,6 +62,9 @@ class AnyList:
     def reordered(self) -> AnyList:
         if len(self.parts) != 1 or not isinstance(self.parts[0], Stretch):
             raise TypeError("only a theorem's own `Many` parameter can be reordered")
+        if self._was_reordered:  # a second would pass for another order, and be the same
+            raise TypeError("a list can be reordered only once. Keep the result, and use it again")
+        self._was_reordered = True
         return AnyList(replace(self.parts[0], reordered=True))
 
     def _refuse(self, *_: object) -> NoReturn:

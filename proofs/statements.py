@@ -6,7 +6,9 @@ numbers, to be confirmed. Its annotations give each variable's region.
 
 import inspect
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
@@ -61,7 +63,7 @@ class given:
     """given(a > b, g > 0).then(a**g > b**g)"""
 
     def __init__(self, *hypotheses: Condition) -> None:
-        self.hypotheses = hypotheses
+        self.hypotheses = tuple(part for each in hypotheses for part in _listed(each))
 
     def then(self, *conclusions: Condition) -> Statement:
         return Statement(self.hypotheses, all_of(*conclusions))
@@ -76,12 +78,23 @@ def any_of(*conditions: Condition) -> Condition:
 
 
 def _joined(operation: Callable[[Any, Any], Any], conditions: Sequence[Condition]) -> Condition:
+    """One list is the conditions, as for Python's `any`. Among several, a list says that all of it holds."""
+    conditions = _listed(conditions[0]) if len(conditions) == 1 else conditions
     if not conditions:
         raise TypeError("there is no condition to state")
-    return reduce(operation, conditions)
+    if any(isinstance(part, Statement) for part in conditions):
+        raise TypeError("`given` cannot be nested or listed. Return several parts in a dictionary")
+    return reduce(operation, [all_of(part) if isinstance(part, Iterable) else part for part in conditions])
+
+
+def _listed(conditions: Any) -> list[Condition]:
+    if isinstance(conditions, str | Mapping):
+        raise TypeError(f"a {type(conditions).__name__} stands where a comparison belongs")
+    return list(conditions) if isinstance(conditions, Iterable) else [conditions]
 
 
 def iff(a: Condition, b: Condition) -> Condition:
+    a, b = all_of(a), all_of(b)
     return a.iff(b) if hasattr(a, "iff") else b.iff(a) if hasattr(b, "iff") else a == b
 
 
@@ -96,7 +109,20 @@ def count(items: Items) -> Number:
 
 def reordered(items: Items) -> Items:
     """The same items in any order."""
+    if not hasattr(type(items), "reordered"):
+        raise TypeError("only a theorem's own `Many` parameter can be reordered")
     return items.reordered
+
+
+@dataclass
+class Loading:
+    """While a user's file loads: the modules among which it runs, and each theorem that is made."""
+
+    modules: AbstractContextManager[None] = field(default_factory=nullcontext)
+    theorems: list["Theorem"] = field(default_factory=list)
+
+
+LOADING: ContextVar[Loading] = ContextVar("loading")
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +131,10 @@ class Theorem:
     source: str = ""
     scope: str = ""
     uses: Sequence["Theorem"] = field(default_factory=tuple)
+    origin: Loading = field(default_factory=lambda: LOADING.get(Loading()), repr=False)
+
+    def __post_init__(self) -> None:
+        self.origin.theorems.append(self)
 
     @property
     def name(self) -> str:
@@ -115,30 +145,32 @@ class Theorem:
         return inspect.getdoc(self.function) or ""
 
     def kinds(self) -> dict[str, Kind]:
-        """What each parameter ranges over. One with a default has that value alone."""
+        """What each parameter ranges over. One with a default and no range has that value alone."""
         found: dict[str, Kind] = {}
         for name, parameter in inspect.signature(self.function, eval_str=True).parameters.items():
-            if parameter.default is not parameter.empty:
+            annotation = Real if parameter.annotation is float else parameter.annotation
+            if marks := [mark for mark in (*get_args(annotation), annotation) if isinstance(mark, Kind)]:
+                found[name] = marks[-1]
+            elif parameter.default is not parameter.empty:
                 value = rational(parameter.default)
                 found[name] = Domain(value, value, False, False)
-                continue
-            annotation = Real if parameter.annotation is float else parameter.annotation
-            marks = [mark for mark in (*get_args(annotation), annotation) if isinstance(mark, Kind)]
-            if not marks:
+            else:
                 raise TypeError(f"`{name}` needs an annotation such as Real, Positive, Probability or Many")
-            found[name] = marks[-1]
         return found
 
     def parts(self, arguments: Mapping[str, Any], exactly: Weight = lift) -> dict[str, Statement]:
         """The function returns a condition, a list of them, a `given(...).then(...)`, or several by label."""
         previous = EXACTLY.set(exactly)
         try:
-            stated = self.function(**arguments)
+            with self.origin.modules:
+                stated = self.function(**arguments)
         finally:
             EXACTLY.reset(previous)
         labelled = stated if isinstance(stated, dict) else {"": stated}
         if not labelled:
             raise TypeError("it states nothing")
+        if len(set(map(str, labelled))) < len(labelled):
+            raise TypeError("two of its parts have one label")
         return {str(k): _statement(v) for k, v in labelled.items()}
 
     def symbols(self) -> dict[str, Any]:
@@ -148,7 +180,7 @@ class Theorem:
 def _statement(stated: Any) -> Statement:
     if isinstance(stated, Statement):
         return stated
-    return Statement((), all_of(*stated) if isinstance(stated, list | tuple) else stated)
+    return Statement((), all_of(stated))
 
 
 def _symbol(name: str, kind: Kind) -> Any:

@@ -1,6 +1,7 @@
 """From a theorem to the kernel's claims, and their verdicts."""
 
 import inspect
+import re
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,9 +39,11 @@ def blaming(theorem: Theorem) -> Iterator[None]:
             frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file
         ]
         cause = f"{error}" if type(error) is TypeError else f"{type(error).__name__}: {error}"
+        needs_float = re.search("must be real number|'Term'|ufunc", cause)
         raise InputError(
             f"{file}, line {(lines or [first_line])[-1]}: cannot state `{theorem.name}`: {cause}.",
-            "Use + - * / ** and the functions of lexproof.proofs, not those of math. See docs/own-models.md.",
+            "Use + - * / ** and the functions of lexproof.proofs, not those of math. " * bool(needs_float)
+            + "See docs/own-models.md.",
         ) from None
 
 

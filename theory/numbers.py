@@ -53,6 +53,8 @@ def sqrt(x: Number) -> Number:
 
 def normal_cdf(x: Number) -> Number:
     """Φ, the standard normal distribution function."""
+    if isinstance(x, float | Rational):
+        x = EXACTLY.get()(x)
     if hasattr(x, "normal_cdf"):
         return x.normal_cdf()
     return (1 + _apply("erf", x / sqrt(2 * one_like(x)))) / 2

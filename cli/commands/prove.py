@@ -59,10 +59,9 @@ def show(
     from ...proofs.kernel.axioms import AXIOMS
     from ..report.entries import entry
 
-    file, _, bare = name.rpartition(":")
-    found = [theorem for theorem in suite.find_theorems(file or bare) if not file or theorem.name == bare]
+    found = suite.find_theorems(name)
     if len(found) != 1:
-        names = ", ".join(theorem.name for theorem in found or suite.find_theorems(file))
+        names = ", ".join(theorem.name for theorem in found)
         raise InputError(f"{name!r} does not name one theorem.", f"Choose from {names}.")
     shown = entry(found[0], suite.prove(found, seconds=timeout, seed=seed)[0])
     if as_json:

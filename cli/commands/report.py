@@ -30,7 +30,7 @@ def report(
     from ..report import files, formats, report_contents
 
     ending = out.suffix[1:].lower() if out else ""
-    format = format.lower() if format else ending if ending in formats.FORMATS else "md"
+    format = (format or {"": "md", "markdown": "md", "txt": "md", "htm": "html"}.get(ending, ending)).lower()
     formats.check_format(format)
     out = out or Path(f"REPORT.{format}")
     if not check:

@@ -12,10 +12,10 @@ from typing import Any
 
 import numpy as np
 
+from ..user_code.worlds import is_users
 from .arrays import SymbolicArray, apply_ufunc, check_dtype, is_real, plain, wrapped
 from .stand_ins import REPLACED, as_array
 from .symbolic import Symbolic, Trace
-from .worlds import is_users
 
 # These only move values about, or reach them through Python's operators, so they run as they are.
 UNCHANGED = {

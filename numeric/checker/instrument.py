@@ -5,7 +5,7 @@ import sys
 from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
 
-from ..user_code import FreshLoader
+from ..user_code.loading import FreshLoader
 from .calls import stand_in
 from .stand_ins import divide, dtype_of
 from .symbolic import Trace, lift

@@ -11,15 +11,15 @@ from typing import Any
 
 from ...proofs.errors import InputError
 from ...proofs.isolated import Stopped
+from ..user_code.state import snapshot
+from ..user_code.worlds import World
 from . import findings, proving, sampling
 from .contracts import Contract
 from .judge import HANGS, NOT_FINITE, Failure, Judge
 from .programs import Program
 from .results import counterexample
 from .signatures import Case
-from .state import snapshot
 from .subjects import Subject
-from .worlds import World
 
 SAMPLING_SECONDS = 10.0
 INVARIANT_CASES = 30

@@ -15,12 +15,12 @@ from flint import ctx
 
 from ...proofs.errors import InputError
 from ...proofs.kernel.exact import PRECISION, Exact
+from ..user_code.state import uses_jax
 from .contracts import Contract
 from .limits import quietly
 from .programs import RFunction
 from .rounding import rounding_noise
 from .signatures import Case
-from .state import uses_jax
 from .subjects import Loaded
 
 TIE = 1e-9  # candidates whose log scores are this close are equally good

@@ -11,15 +11,16 @@ from typing import Any
 
 import numpy as np
 
+from ..user_code.state import snapshot
+from ..user_code.watching import watching
+from ..user_code.worlds import World
 from .judge import Judge
 from .paths import Explorer
 from .rare_shapes import rare_cases
 from .signatures import Case
-from .state import snapshot
 from .subjects import Subject
 from .symbolic import Abandoned
-from .tracing import Tracer, watching
-from .worlds import World
+from .tracing import Tracer
 
 SURVEY_STEPS = 400_000  # of the user's code
 SURVEY_CASES = 1200

@@ -15,11 +15,11 @@ from typing import Any
 
 import numpy as np
 
-from ..user_code import FreshLoader
+from ..user_code.loading import FreshLoader
+from ..user_code.worlds import World
 from .judge import Judge
 from .signatures import Case
 from .subjects import Subject
-from .worlds import World
 
 SECONDS = 5.0
 _RELATIONS: dict[str, Callable[[Any, Any], Any]] = {

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from ..user_code import import_root
+from ..user_code.loading import import_root
 from .judge import Failure, Judge
 from .programs import r_source
 from .signatures import Case

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...proofs.errors import InputError
+from ..user_code.worlds import World, is_users
 from .contracts import Contract
 from .programs import Program, RFunction
-from .worlds import World, is_users
 
 
 class Loaded(NamedTuple):

@@ -15,7 +15,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...proofs.kernel.terms import ONE, OPERATIONS, ZERO, Formula, Term, constant, formula, walk
-from .worlds import is_users
+from ..user_code.worlds import is_users
 
 MAX_BRANCHES = 2000  # on one path
 

@@ -1,8 +1,5 @@
 """One run of a user's function, and of its reference, on symbolic numbers."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
 from types import FrameType
@@ -13,6 +10,8 @@ import numpy as np
 from ...proofs.errors import InputError
 from ...proofs.kernel.ranges import Domain
 from ...proofs.kernel.terms import Term, variable
+from ..user_code.watching import watching
+from ..user_code.worlds import World, is_users
 from . import margins
 from .arrays import wrapped
 from .calls import stand_in
@@ -23,7 +22,6 @@ from .limits import quietly
 from .signatures import Case
 from .subjects import Loaded, Subject
 from .symbolic import Abandoned, Symbolic, Trace, lift
-from .worlds import World, is_users
 
 SECONDS = 20  # for one run
 
@@ -34,28 +32,6 @@ class Run:
     actual: Any = None  # an object array of Symbolic, or None if the run did not end with one
     expected: Any = None
     lines: set[tuple[str, int]] = field(default_factory=set)
-
-
-@contextmanager
-def watching(on_event: Callable[[FrameType, str, Any], None], opcodes: bool = False) -> Iterator[None]:
-    """Report each line or opcode, and each exception, in the user's own code."""
-
-    def local(frame: FrameType, event: str, argument: Any) -> Any:
-        on_event(frame, event, argument)
-        return local
-
-    def enter(frame: FrameType, event: str, argument: Any) -> Any:
-        if not is_users(frame.f_code.co_filename):
-            return None
-        frame.f_trace_opcodes = opcodes
-        return local
-
-    before = sys.gettrace()
-    sys.settrace(enter)
-    try:
-        yield
-    finally:
-        sys.settrace(before)
 
 
 def _variable(name: str, kind: Reals) -> Term:

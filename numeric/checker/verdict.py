@@ -11,11 +11,11 @@ from typing import Any
 
 from ...proofs.errors import InputError
 from ...proofs.isolated import Stopped, run_isolated
-from ..user_code import load_file
+from ..user_code.state import uses_jax
+from ..user_code.worlds import World
 from .contracts import CONTRACTS, Contract
 from .jobs import Jobs
 from .results import ONLY_INVARIANTS, CheckResult
-from .state import uses_jax
 from .subjects import Subject, command_subject, old_subject, subject_of
 
 SECONDS_PER_CALL = 10.0
@@ -64,7 +64,7 @@ def _contract(named: str | Contract) -> Contract:
         return named
     file, _, name = named.rpartition(":")
     known = (
-        {k: v for k, v in vars(load_file(Path(file))).items() if isinstance(v, Contract)}
+        {k: v for k, v in vars(World().load(Path(file))).items() if isinstance(v, Contract)}
         if file
         else CONTRACTS
     )

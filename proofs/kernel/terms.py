@@ -5,6 +5,7 @@ Equal nodes are one object. `and` and `or` guard what follows them, as in Python
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from fractions import Fraction
@@ -207,10 +208,10 @@ def rational(value: Any) -> Fraction:
     """A Python number, exactly. A float is its decimal, unless it looks rounded, as `1/3` does."""
     if isinstance(value, Fraction | Integral):
         return value if isinstance(value, Fraction) else Fraction(int(value))
-    if isinstance(value, float) and float(f"{value:.12g}") == value:
+    if isinstance(value, float) and math.isfinite(value) and float(f"{value:.12g}") == value:
         return Fraction(repr(float(value)))
     if isinstance(value, Real):
-        raise TypeError(f"{value} looks rounded; write a third as Fraction(1, 3), not 1/3")
+        raise TypeError(f"{value} looks rounded; write exact numbers: Fraction(1, 3), log(2), exp(1)")
     raise TypeError(f"a {type(value).__name__} stands where a number belongs")
 
 

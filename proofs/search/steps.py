@@ -23,7 +23,7 @@ from ..kernel.rules import (
     swap_case,
     with_definedness,
 )
-from ..kernel.terms import ZERO, Formula, Term, everything_in, substitute, walk
+from ..kernel.terms import ZERO, Formula, Term, conjunction, everything_in, substitute, walk
 from . import folds, instances, points, positivity
 
 REFINEMENTS = 12
@@ -97,8 +97,15 @@ class Search:
         if not found or time.monotonic() > self.deadline:
             return None
         chosen, tag = [fold for fold in found if fold.data[:2] == found[-1].data[:2]], next(self._tags)
-        cases = self._aside(context, invariant_cases(goal, chosen, tag))
-        return cases and {"rule": "invariant", "folds": chosen, "tag": tag, "cases": cases}
+        if cases := self._aside(context, invariant_cases(goal, chosen, tag)):
+            return {"rule": "invariant", "folds": chosen, "tag": tag, "cases": cases}
+        # A step may keep the goal only because the folds have a sign, so claim their signs too.
+        signs = [sign for fold in chosen for sign in (fold > ZERO, fold >= ZERO) if sign.truth]
+        fact = conjunction([*signs, goal])
+        if signs and (cases := self._aside(context, invariant_cases(with_definedness(fact), chosen, tag))):
+            proof = {"rule": "invariant", "folds": chosen, "tag": tag, "cases": cases}
+            return {"rule": "lemma", "fact": fact, "proof": proof, "then": {"rule": "ranges"}}
+        return None
 
     def _by_parts(self, context: Context, goal: Formula) -> Step | None:
         if (

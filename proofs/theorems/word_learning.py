@@ -278,11 +278,11 @@ def relabelling_commutes(
     pull, word, thing = uncfam_gamma(B, gamma), [2, 0, 1], [1, 2, 0]
     renamed = [([word[w] for w in words], [thing[o] for o in objects]) for words, objects in THREE_TRIALS]
     after = learn(renamed, blank(3, 3), pull, X, C)
-    renamed_back = [[after[w][o] for o in thing] for w in word]
+    renamed_back, shuffled = [[after[w][o] for o in thing] for w in word], reordered(others)
     return {
-        "entropy": named("entropy(reordered)", entropy(each([i] + reordered(others), m)))
+        "entropy": named("entropy(reordered)", entropy(each([i] + shuffled, m)))
         == named("entropy", entropy(each(others + [i], m))),
-        "update": named("update(reordered)", cell_after(i, reordered(others), m, H, pull, X, C))
+        "update": named("update(reordered)", cell_after(i, shuffled, m, H, pull, X, C))
         == named("update", cell_after(i, others, m, H, pull, X, C)),
         "three trials, seeding included": same_matrix(
             "m_renamed", renamed_back, "m", learn(THREE_TRIALS, blank(3, 3), pull, X, C)

@@ -62,8 +62,9 @@ def using(*instances):
     return {"rule": "z3", "instances": instances}
 
 
-shuffled = product_over(reordered(xs), lambda item: item)
-last_shuffled = reordered(xs).fold(lambda so_far, item: item, 0)
+any_order = reordered(xs)
+shuffled = product_over(any_order, lambda item: item)
+last_shuffled = any_order.fold(lambda so_far, item: item, 0)
 narrow = (2 * x - 1) ** 2 + Fraction(1, 100)
 halving = xs.fold(lambda so_far, _: (so_far + 1) / 2, 0)
 

@@ -2,8 +2,12 @@
 
 import pytest
 
+from lexproof.numeric.certificate_folder import verify, write_certificates
+from lexproof.numeric.fidelity import require_faithful
 from lexproof.numeric.suite import assert_proved, prove
 from lexproof.proofs import InputError
+from lexproof.proofs.isolated import run_isolated
+from lexproof.proofs.theorems import THEOREMS
 
 MODELS = """
     import numpy as np
@@ -104,7 +108,7 @@ def test_a_sample_that_disagrees_fails_the_run_and_prints_the_point(lexproof, mo
     path = model_file("""
         @theorem
         def two_faced(p: Probability):
-            return p <= 1 if type(p).__name__ == "Term" else p < 1
+            return {"Term": p <= 1}.get(type(p).__name__, p < 1)
     """)
     run = lexproof("prove", path)
     assert run.code == 1
@@ -141,6 +145,16 @@ def test_so_does_sympy(monkeypatch, model_file):
         ("x", "x > 0", "needs an annotation"),
         ("xs: Many", "len(xs) >= 0", "sum_over"),
         ("xs: Many", "sum(xs) >= 0", "sum_over"),
+        ("x: Real", "x < float('inf')", "exact numbers"),
+        ("x: Real", "{1: x > 0, '1': x * x >= 0}", "one label"),
+        ("x: Real", "[given(x > 0).then(x > 1), x == x]", "in a dictionary"),
+        ("x: Real", "reordered([x, 1])[0] == x", "`Many`"),
+        ("xs: Many", "count(reordered(xs)) == count(reordered(xs))", "only once"),
+        ("x: Real", "(0 if isinstance(x, float) else x) == x", "not on both"),
+        ("xs: Many", "count(xs) + (1 if isinstance(xs, list) else 0) == count(xs)", "not on both"),
+        ("p: Probability", "(-1 if p in {0.37} else p) >= 0", "in a set"),
+        ("a: Item, b: Item", "len({a: 0, b: 0}) + a == 2 + a", "dictionary's key"),
+        ("xs: Many", "sum_over(xs, lambda _, n=[]: n.append(0) or len(n) // 99) == 0 * count(xs)", "state"),
     ],
 )
 def test_what_cannot_be_stated_is_refused_with_its_line(lexproof, model_file, signature, statement, says):
@@ -151,6 +165,62 @@ def test_what_cannot_be_stated_is_refused_with_its_line(lexproof, model_file, si
 
 
 def test_nothing_to_prove_is_no_pass(model_file):
-    for nothing in [], [lambda: True], model_file("x = 1"):
+    for nothing in [], [lambda: True], (lambda: True), model_file("x = 1"):
         with pytest.raises(InputError):
             assert_proved(nothing)
+
+
+@pytest.mark.parametrize(
+    ("signature", "statement", "verdict"),
+    [
+        ("p: Probability", "any_of([q >= 0.5 for q in (p, 1 - p)])", "proved"),
+        ("p: Probability", "all_of(q >= 0.5 for q in (p, 1 - p))", "refuted"),
+        ("x: Real", "any_of([x > 0, x < 1], x <= 0)", "refuted"),
+        ("x: Real, y: Real", "given([x > 0, y > 0]).then(iff([x > y, y > 1], [y > 1, x / y > 1]))", "proved"),
+        ("p: Probability = 0.25", "p < 0.5", "refuted"),
+        ("p=0.25", "p < 0.5", "proved"),
+        (
+            "r: Item, xs: Many, f: FunctionInto(between(0, 1))",
+            "sum_over([r] + xs, f) / count([r] + xs) < 1",
+            "proved",
+        ),
+        ("xs: Many, f: PositiveFunction", "log(product_over(xs, f)) == sum_over(each(xs, f), log)", "proved"),
+        ("d: Positive", "normal_cdf(d) > normal_cdf(0)", "proved"),
+        ("x: Real, f: RealFunction", "f(log(exp(x))) == f(x)", "proved"),
+        ("xs: Many, f: PositiveFunction", "(each(xs, lambda x: 2 * f(x)), count(xs) >= 0)[1]", "proved"),
+    ],
+)
+def test_a_statement_means_what_it_reads_as(model_file, signature, statement, verdict):
+    (result,) = prove(model_file(f"@theorem\ndef stated({signature}):\n    return {statement}\n"))
+    assert result.verdict == verdict
+
+
+def test_a_swallowed_refusal_is_no_proof_and_its_certificate_does_not_verify(model_file, tmp_path):
+    text = "@theorem\ndef uncapped(x: Real):\n    v = x\n    {}\n    return v == x\n"
+    write_certificates(tmp_path, prove(model_file(text.format("")), certify=True))
+    path = model_file(text.format("try:\n        v = min(x, 1e7)\n    except Exception:\n        pass"))
+    for job in lambda: prove(path), lambda: verify(tmp_path, path):
+        with pytest.raises(InputError, match="not on both"):
+            job()
+
+
+def test_a_theorem_that_another_hides_is_not_dropped(model_file):
+    path = model_file(
+        "@theorem\ndef t(x: Real):\n    return x > 0\n@theorem\ndef t(x: Real):\n    return x == x"
+    )
+    with pytest.raises(InputError, match="two theorems named `t`"):
+        prove(path)
+
+
+@pytest.mark.parametrize("imports", ["from helper import f\n{}", "{}    from helper import f\n"])
+def test_a_neighbour_is_read_afresh_for_each_proof(model_file, tmp_path, imports):
+    path = model_file(imports.format("@theorem\ndef grows(x: Real):\n") + "    return f(x) > x")
+    for sign, verdict in ("+", "proved"), ("-", "refuted"):
+        (tmp_path / "helper.py").write_text(f"def f(x):\n    return x {sign} 1")
+        assert prove(f"{path}:grows")[0].verdict == verdict
+
+
+def test_our_theorems_pass_the_guard_that_users_theorems_do():
+    assert run_isolated([lambda: list(map(require_faithful, THEOREMS.values()))], 100) == [
+        [None] * len(THEOREMS)
+    ]

@@ -133,7 +133,8 @@ def test_another_file_is_never_replaced(lexproof, own, held):
         (["--out", "."], "not a regular file"),
         (["notes.md"], "not a Python file"),
         (["absent.py"], "no file"),
-        (["discount.py", "--out", "discount.py"], "left alone"),
+        (["discount.py", "--out", "discount.py", "--format", "md"], "left alone"),
+        (["--out", "report.pdf"], "no format 'pdf'"),
     ],
 )
 def test_bad_input(lexproof, own, arguments, cause):

@@ -21,7 +21,7 @@ from lexproof.proofs import (
 
 
 @theorem
-def at_a_point(p: float = Fraction(1, 3)):
+def at_a_point(p=Fraction(1, 3)):
     return exp(p) > 1 + p
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from .worlds import is_users
 
 _DATA = (int, float, complex, str, bytes, type(None), np.generic)
+_WRAPPERS = ("lexproof.theory.numbers", "lexproof.proofs.lists")  # these wrap a user's function in a closure
 
 
 def snapshot(function: Any) -> list[str]:
@@ -65,6 +66,8 @@ def _describe(thing: Any, names: frozenset[str], seen: dict[Any, Any]) -> Iterat
             vars(thing),
             [_contents(c) for c in thing.__closure__ or ()],
         ]
+    elif isinstance(thing, FunctionType) and str(thing.__module__).startswith(_WRAPPERS):
+        held += map(_contents, thing.__closure__ or ())
     elif isinstance(thing, ModuleType):
         own = is_users(vars(thing).get("__file__"))
         yield "module" if own else f"library {thing.__name__}"

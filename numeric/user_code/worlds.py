@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from ...proofs.errors import InputError
-from ..user_code import FreshLoader, load_file
+from .loading import FreshLoader, load_file
 
 _OURS = tuple(
     str(Path(__file__).parents[2] / layer) + "/" for layer in ("theory", "proofs", "numeric", "cli")
@@ -21,6 +21,11 @@ _named: set[str] = set()
 def is_users(file: str | None) -> bool:
     """Whether a file is the user's own code, as against a library's."""
     return file is not None and (file in _named or _is_outside_libraries(file))
+
+
+def name_as_users(file: str) -> None:
+    """For a file that the user names, wherever it lies."""
+    _named.add(file)
 
 
 @cache
@@ -73,11 +78,15 @@ class World:
             self._ours.add(name)  # a folder with no __init__.py
         return spec
 
-    def function(self, file: Path, name: str, package: str | None = None) -> Callable[..., Any]:
-        _named.add(str(file.resolve()))
+    def load(self, file: Path, package: str | None = None) -> ModuleType:
+        name_as_users(str(file.resolve()))
         with self:
             module = load_file(file, self.loader, package)
             self._ours.add(module.__name__)
+        return module
+
+    def function(self, file: Path, name: str, package: str | None = None) -> Callable[..., Any]:
+        module = self.load(file, package)
         try:
             found = reduce(getattr, name.split("."), module)
         except AttributeError:

@@ -8,7 +8,7 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from ..proofs.errors import InputError
+from ...proofs.errors import InputError
 
 
 class FreshLoader(SourceFileLoader):
