@@ -4,9 +4,9 @@ import random
 import sys
 import warnings
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import _lru_cache_wrapper, cache
 from types import FrameType
 from typing import Any
 from unittest.mock import patch
@@ -19,17 +19,20 @@ from ..proofs.statements import FunctionInto, Kind, Theorem
 from ..proofs.theorem_proofs import blaming, claims_of
 from .user_code.state import snapshot
 from .user_code.watching import watching
-from .user_code.worlds import name_as_users
+from .user_code.worlds import is_users, name_as_users
 
 FLOAT_RUNS = 30
+RESTATEMENTS = 2
 Places = set[tuple[str, int, int]]  # file, line and instruction
 
 
 def require_faithful(theorem: Theorem) -> None:
     """Raises InputError. Call it in a process of its own, since it changes how terms are hashed."""
-    claims_of(theorem)  # this also fills the user's caches, so that the runs below are alike
+    first = _stated(theorem)  # this also fills the user's caches, so that the runs below are alike
     name_as_users(theorem.function.__code__.co_filename)
-    with blaming(theorem), warnings.catch_warnings(action="ignore"):
+    with blaming(theorem), warnings.catch_warnings(action="ignore"), _uncached(theorem):
+        if any(_stated(theorem) != first for _ in range(RESTATEMENTS)):
+            raise TypeError("it states something else each time, so it keeps state or draws random numbers")
         arguments = {
             name: AnyList(_Stateless(name)) if isinstance(symbol, AnyList) else symbol
             for name, symbol in theorem.symbols().items()
@@ -49,6 +52,21 @@ def require_faithful(theorem: Theorem) -> None:
             )
 
 
+def _stated(theorem: Theorem) -> list[int]:
+    return [id(claim.as_formula()) for claim in claims_of(theorem).values()]  # equal formulas are one object
+
+
+def _uncached(theorem: Theorem) -> ExitStack:
+    """A cache hashes variables too, but harmlessly: at worst it computes a value twice."""
+    with theorem.origin.modules:
+        modules = [getattr(module, "__dict__", {}) for module in list(sys.modules.values())]
+    patches = ExitStack()
+    for names in theorem.function.__globals__, *(m for m in modules if is_users(m.get("__file__"))):
+        bare = {name: f.__wrapped__ for name, f in names.items() if isinstance(f, _lru_cache_wrapper)}
+        patches.enter_context(patch.dict(names, bare) if bare else nullcontext())
+    return patches
+
+
 def _places(job: Callable[[], object]) -> Places:
     found = Places()
 
@@ -63,7 +81,7 @@ def _places(job: Callable[[], object]) -> Places:
 def _hash_for_the_prover_alone(term: Term) -> int:
     if not sys._getframe(1).f_globals.get("__name__", "").startswith("lexproof.proofs."):
         raise TypeError(
-            "a variable is in a set, is a dictionary's key, or is given to a cached function. "
+            "a variable is in a set, is a dictionary's key, or reaches a cache inside a function. "
             "Python takes two variables to differ though their values may be equal, so use a list"
         )
     return Node.__hash__(term)

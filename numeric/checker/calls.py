@@ -30,7 +30,7 @@ UNCHANGED = {
     "itertools": "accumulate chain combinations compress count cycle groupby islice pairwise permutations "
     "product repeat starmap zip_longest from_iterable",
     "math": "prod comb factorial floor ceil",
-    "operator": "add sub mul neg pow lt le gt ge eq ne getitem itemgetter attrgetter index",
+    "operator": "mul neg pow lt le gt ge eq ne getitem itemgetter attrgetter index",
     "typing": "cast",
     "warnings": "catch_warnings simplefilter filterwarnings warn",
 }
@@ -190,6 +190,8 @@ def _by_chance(function: Any, name: str, /, *arguments: Any, **options: Any) -> 
 
 def _untraced(function: Any, name: str, /, *arguments: Any, **options: Any) -> Any:
     owner = getattr(function, "__self__", None)
+    if name.startswith("logging.") and name.endswith(("debug", "info", "warning")):
+        return None  # like a print, it cannot come back
     if not name.startswith("logging."):
         Trace.current.leave(f"calls {name.removeprefix('builtins.')}, which is not traced")
     if isinstance(owner, SymbolicArray):

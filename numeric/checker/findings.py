@@ -11,10 +11,10 @@ from flint import ctx
 
 from ...proofs.kernel.exact import PRECISION, Exact, evaluate
 from ...proofs.kernel.terms import Formula
-from .judge import BREAKS, CHANGES_ARGUMENTS, HANGS, NOT_FINITE, WRONG_SHAPE, Failure, Judge
+from .judge import BREAKS, CHANGES_ARGUMENTS, HANGS, NOT_FINITE, RAISES, WRONG_SHAPE, Failure, Judge
 from .signatures import Case, Signature
 from .subjects import Subject
-from .symbolic import Abandoned, Trace
+from .symbolic import DIVIDES_BY_ZERO, Abandoned, Trace
 from .tracing import Tracer
 
 SHRINK_SECONDS = 10.0
@@ -43,11 +43,11 @@ def cause(judge: Judge, new: Subject, old: Subject | None, case: Case, failure: 
     agrees = None
     if all(subject.is_python_file for subject in (new, old) if subject) and not judge.uses_jax:
         with suppress(Abandoned), ctx.workprec(PRECISION):
-            agrees = _agrees_exactly(judge, Tracer(judge.contract, new, old), case)
+            agrees = _agrees_exactly(judge, Tracer(judge.contract, new, old), case, failure)
     return "floating-point" if (failure.kind == NOT_FINITE if agrees is None else agrees) else "model"
 
 
-def _agrees_exactly(judge: Judge, tracer: Tracer, case: Case) -> bool | None:
+def _agrees_exactly(judge: Judge, tracer: Tracer, case: Case, failure: Failure) -> bool | None:
     known: dict[Any, Any] = {
         x: Exact.of(Fraction(repr(value))) for x, (_, value) in tracer.inputs(case).items()
     }
@@ -64,6 +64,8 @@ def _agrees_exactly(judge: Judge, tracer: Tracer, case: Case) -> bool | None:
         )
 
     run = tracer.run(case, Trace(value_of))
+    if failure.kind == RAISES and any(gap.endswith(DIVIDES_BY_ZERO) for gap in run.trace.gaps):
+        return False
     if (
         run.actual is None
         or run.trace.by_chance

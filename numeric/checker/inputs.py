@@ -38,6 +38,10 @@ class Parameter:
         """The value once a dimension has grown to these sizes."""
         return value
 
+    def extreme(self, random: Random, sizes: Sizes) -> Any:
+        """A value at a corner of the domain, where whatever accumulates is at its largest or smallest."""
+        return self.draw(random, sizes, ANY_SIZE)
+
     def argument(self, value: Any) -> Any:
         return value
 
@@ -72,6 +76,9 @@ class Reals(Parameter):
             return [entries(lengths[1:], j) for j in range(lengths[0])] if lengths else self.clipped(style(k))
 
         return entries(shape, 0)
+
+    def extreme(self, random: Random, sizes: Sizes) -> Any:
+        return super().extreme(random, sizes) if self.dimensions else random.choice([self.low, self.high])
 
     def _inside(self, random: Random) -> float:
         """Spread over orders of magnitude, from the end nearest zero."""
@@ -166,6 +173,13 @@ class ListOf(Parameter):
             return random.sample(places, min(len(items), len(places)))
         return [item for k, item in enumerate(items) if not (self.distinct and item in items[:k])]
 
+    def extreme(self, random: Random, sizes: Sizes) -> Any:
+        """One item, and then another for as long as the list allows."""
+        if self.distinct:
+            return self.draw(random, sizes, random.choice([1, 2, ANY_SIZE]))
+        first, other = self.item.extreme(random, sizes), self.item.extreme(random, sizes)
+        return [first] + [other] * (self.longest - 1)
+
     def without(self, value: Any, dimension: str, k: int) -> Any:
         return [kept for item in value if (kept := self.item.without(item, dimension, k)) is not GONE] or GONE
 
@@ -199,6 +213,9 @@ class TupleOf(Parameter):
 
     def draw(self, random: Random, sizes: Sizes, reach: int) -> Any:
         return [part.draw(random, sizes, reach) for part in self.parts.values()]
+
+    def extreme(self, random: Random, sizes: Sizes) -> Any:
+        return [part.extreme(random, sizes) for part in self.parts.values()]
 
     def without(self, value: Any, dimension: str, k: int) -> Any:
         kept = [

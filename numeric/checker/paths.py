@@ -22,6 +22,7 @@ from .tracing import Run, Tracer
 
 MAX_PATHS = 150  # at one shape
 MAX_NESTED_OPERATIONS = 900
+NEARNESS = 0.25  # a factor of 30 from 1e-6, and of 5 from 700
 SOLVER_COST = 100  # in operations traced, which measure work alike on every machine
 
 
@@ -108,6 +109,8 @@ class Explorer:
                     if found is not None:
                         pending.append(found)
                         gap = gap or f"line {place[0][1]} takes a branch only at shapes too large to prove"
+                if place not in covered and not gap and shape.comes_near(trace.taken[k]):
+                    gap = f"line {place[0][1]} has a threshold that shapes too large to prove may cross"
         return gap
 
 
@@ -160,6 +163,15 @@ class _Shape:
             any(node.op == "max" for node in walk(condition)) and self.ranking.restated(condition) is None
             for condition in run.trace.taken
         )
+
+    def comes_near(self, condition: Formula) -> bool:
+        """Whether some point brings a value close to a constant bound, on the scale of their logs."""
+        value, bound = sorted(condition.args, key=lambda side: side.op == "const")
+        if bound.op != "const" or not bound.data:
+            return False
+        with np.errstate(all="ignore"):
+            distances = np.abs(np.log(self.space.values(value) / float(bound.data)))
+        return bool(np.any(distances < NEARNESS * abs(np.log(abs(float(bound.data))))))
 
     def reach(self, conditions: Sequence[Formula], near: Any, use_solver: bool = True) -> Any:
         """A point that meets the conditions, _UNREACHABLE if the kernel agrees that none does, or None."""

@@ -1,5 +1,6 @@
 """Choosing the shapes at which to prove a rewrite, and deciding whether the proofs amount to `proved`."""
 
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -40,8 +41,11 @@ def prove(judge: Judge, new: Subject, old: Subject | None, replay: Callable[...,
     signature, random, solved = judge.contract.signature, Random(seed), list[Case]()
     uses_jax = judge.uses_jax
     gaps = [USES_JAX] if uses_jax else _differs_from_source(judge, new, old)
-    before = _state(judge)
     cases = sorted(signature.cases(seed + 1, SURVEY_CASES), key=signature.bulk)
+    before, modules = _state(judge), _modules(judge)
+    replay(cases[0])
+    if _modules(judge) != modules:  # an import inside the function is no state
+        before = _state(judge)
 
     def remembering(case: Case, surely_apart: bool = False) -> None:
         solved.append(case)
@@ -58,7 +62,9 @@ def prove(judge: Judge, new: Subject, old: Subject | None, replay: Callable[...,
     coverage.extend(cases, WORK / 6 if uses_jax else WORK)
     coverage.extend(cases[SURVEY_CASES // 4 :: SURVEY_CASES // 24], 0 if uses_jax else WORK * 1.6)
     seeds = [*needed, *solved[:SEEDS], *cases[:: SURVEY_CASES // SEEDS]]
-    for case in [] if uses_jax else rare_cases(judge, new, seeds, random):
+    rare, unmet = ([], "") if uses_jax else rare_cases(judge, new, seeds, random, replay)
+    gaps += [unmet] * bool(unmet)
+    for case in rare:
         replay(case)
         coverage.add_if_new(case, judge)
     for case in cases[-1], cases[len(cases) * 9 // 10]:
@@ -122,6 +128,11 @@ def _state(judge: Judge) -> list[list[str]]:
         with loaded.world:
             found.append(snapshot(loaded.function))
     return found
+
+
+def _modules(judge: Judge) -> set[str]:
+    with judge.new.world:
+        return set(sys.modules)
 
 
 def _differs_from_source(judge: Judge, *subjects: Subject | None) -> list[str]:

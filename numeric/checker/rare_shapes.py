@@ -22,6 +22,7 @@ from .signatures import Case
 from .subjects import Subject
 
 SECONDS = 5.0
+WANDERING = 100  # steps
 _RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "Eq": operator.eq,
     "NotEq": operator.ne,
@@ -34,13 +35,17 @@ _RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
 }
 # For each comparison and outcome, how near the last call came to it. 0 is reached.
 _distances: dict[tuple[Any, bool], float] = {}
+_special: set[tuple[Any, bool]] = set()  # outcomes that need a list to equal a given one
 
 
-def rare_cases(judge: Judge, subject: Subject, seeds: Iterable[Case], random: Random) -> list[Case]:
-    """Cases that reach an outcome which none of the seeds does."""
+def rare_cases(
+    judge: Judge, subject: Subject, seeds: Iterable[Case], random: Random, replay: Callable[[Case], None]
+) -> tuple[list[Case], str]:
+    """Cases that reach an outcome which none of the seeds does, and a gap if a special case stays unmet."""
     loaded, signature = subject.load_source(World(_WatchingLoader)), judge.contract.signature
     nearest: dict[Any, tuple[float, Case]] = {}
     tries = Counter[Any]()  # since the last step towards each outcome
+    _special.clear()
 
     def reaches_more(case: Case) -> bool:
         _distances.clear()
@@ -55,19 +60,30 @@ def rare_cases(judge: Judge, subject: Subject, seeds: Iterable[Case], random: Ra
                 nearest[outcome] = distance, case
         return reached
 
-    deadline, found = time.monotonic() + SECONDS, []
+    def wander(case: Case, rare: list[Any]) -> None:
+        """The first case to reach an outcome may be too plain to show a fault there, so vary it."""
+        for _ in range(WANDERING):
+            if reaches_more(other := signature.varied(case, random)):
+                found.append(other)
+            if all(_distances.get(outcome) == 0 for outcome in rare):
+                replay(case := other)
+
+    deadline, found = time.monotonic() + SECONDS, list[Case]()
     for case in seeds:
         if time.monotonic() < deadline - SECONDS / 2:
             reaches_more(case)
-    for _ in range(3 * judge.contract.cases):
+    for _ in range((30 if _special else 3) * judge.contract.cases):
         unreached = [outcome for outcome, (distance, _) in nearest.items() if distance]
+        patience = judge.contract.cases * (2 if _special.intersection(unreached) else 0.25)
         goal = min(unreached, key=tries.__getitem__, default=None)
-        if goal is None or tries[goal] > judge.contract.cases // 4 or time.monotonic() > deadline:
+        if goal is None or tries[goal] > patience or time.monotonic() > deadline:
             break
         tries[goal] += 1
         if reaches_more(case := signature.varied(nearest[goal][1], random)):
             found.append(case)
-    return found
+            wander(case, [outcome for outcome in unreached if _distances.get(outcome) == 0])
+    unmet = sorted(place[1] for place, side in _special if nearest.get((place, side), (1,))[0])
+    return found, f"line {unmet[0]} tests for a list of indices that no input met" if unmet else ""
 
 
 def _compare(place: Any, relation: str, left: Any, right: Any) -> Any:
@@ -79,6 +95,9 @@ def _compare(place: Any, relation: str, left: Any, right: Any) -> Any:
             gaps = [gap for option in options if (gap := _gap(left, option)) is not None]
             if gaps:
                 _distances[other] = min(_distances.get(other, np.inf), 1 + min(gaps))
+                wants_equal = other[1] == (relation in ("Eq", "In")) and relation[-2:] in ("Eq", "In")
+                if wants_equal and any(isinstance(x, list | tuple) and len(x) > 1 for x in options):
+                    _special.add(other)
     return result
 
 
@@ -100,7 +119,7 @@ class _Watcher(ast.NodeTransformer):
         relation = type(node.ops[0]).__name__
         if len(node.ops) > 1 or relation not in _RELATIONS:
             return node
-        place = ast.Constant(f"{self.path}:{node.lineno}:{node.col_offset}:{node.end_col_offset}")
+        place = ast.Constant((self.path, node.lineno, node.col_offset, node.end_col_offset))  # type: ignore[arg-type]
         arguments = [place, ast.Constant(relation), node.left, node.comparators[0]]
         return ast.copy_location(ast.Call(ast.Name("__compare__", ast.Load()), arguments, []), node)
 

@@ -37,17 +37,19 @@ class CheckResult:
         broken = [invariant["name"] for invariant in self.invariants if not invariant["holds"]]
         theorems = f"Theorems that it breaks: {', '.join(broken)}." if broken else ""
         if self.verdict == "proved":
-            count = len(self.shapes)
-            lines = [
-                f"proved: {self.function} equals {self.reference} for all real values, at {count} shapes.",
-                f"The largest is {self.shapes[-1]} (--json lists them all). Other shapes were sampled.",
-            ]
+            lines = [f"proved: {self.function} equals {self.reference} for all real values."]
+            if any(self.shapes):
+                lines = [
+                    f"{lines[0][:-1]}, at {len(self.shapes)} shapes.",
+                    f"The largest is {self.shapes[-1]} (--json lists them all). Other shapes were sampled.",
+                ]
         elif self.verdict == "sampled":
             found = "shows no difference" if self.reason != ONLY_INVARIANTS else "breaks no invariant"
             lines = [f"sampled: {self.function} {found} on {self.scope}.", f"No proof: {self.reason}."]
         else:
             assert self.counterexample
             kind = "is a different model" if self.cause == "model" else "has a floating-point fault"
+            kind = "fails a theorem" if self.reason.startswith("it breaks") else kind
             lines = [f"differs: {self.function} {kind}: {self.reason}.", "", "Smallest input found:"]
             lines += [f"  {name} = {value}" for name, value in self.counterexample["input"].items()]
             lines += [

@@ -14,6 +14,7 @@ from .signatures import Case
 from .subjects import Subject
 
 HYPOTHESIS_CASES = 40
+EXTREME_CASES = 60
 MAX_SOURCE_BYTES = 1_000_000
 _NUMBER = re.compile(rb"(?<![\w.])(?:\d+\.\d*|\.\d+|\d+)(?:[eE][+-]?\d{1,3})?")
 
@@ -23,6 +24,7 @@ def cases(contract: Contract, subject: Subject, seed: int, count: int) -> Iterat
     random, own = Random(seed), list(contract.signature.cases(seed, count))
     pointed_to = _around(_numbers_in(subject))
     later = own[20:] + [_planted(contract, case, pointed_to, random) for case in own[20::5] if pointed_to]
+    later += [contract.signature.extreme(random) for _ in range(EXTREME_CASES)]
     random.shuffle(later)  # slow code runs out of time, so it must meet large cases early too
     yield from own[:20] + later[:20]
     for case in later[:8]:

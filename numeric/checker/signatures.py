@@ -30,6 +30,10 @@ class Signature:
         sizes = {name: some_count(random, MAX_SIZE, reach) for name in names}
         return Case(sizes, {name: kind.draw(random, sizes, reach) for name, kind in self.parameters.items()})
 
+    def extreme(self, random: Random) -> Case:
+        sizes = self.draw(random, random.choice([2, 3, ANY_SIZE])).sizes
+        return Case(sizes, {name: kind.extreme(random, sizes) for name, kind in self.parameters.items()})
+
     def cases(self, seed: int, count: int) -> Iterator[Case]:
         """Small ones first, so that the first failure is already short."""
         random = Random(seed)

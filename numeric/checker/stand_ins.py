@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from . import look_alikes
 from . import symbolic as sym
 from .arrays import ELEMENTWISE, SymbolicArray, apply_ufunc, check_dtype, plain, wrapped
 from .symbolic import Symbolic, lift
@@ -23,7 +24,7 @@ def divide(a: Any, b: Any) -> Any:
 
 
 def dtype_of(x: Any) -> Any:
-    return _as_real(x).dtype
+    return look_alikes.as_real(x).dtype
 
 
 def as_array(x: Any) -> Any:
@@ -60,13 +61,6 @@ def _print(*values: Any, file: Any = None, **options: Any) -> None:
     """What goes to the screen cannot come back, so it need not leave the trace."""
     if file not in (None, sys.stdout, sys.stderr):
         print(*values, file=file, **options)
-
-
-def _as_real(x: Any) -> Any:
-    """A real object of the same type, for questions about types."""
-    if isinstance(x, Symbolic):
-        return np.float64(0)
-    return np.zeros(x.shape) if isinstance(x, SymbolicArray) else x
 
 
 def _of_math(name: str) -> Callable[..., Any]:
@@ -173,7 +167,7 @@ REPLACED: dict[str, Callable[..., Any]] = {
     "builtins.print": _print,
     "builtins.max": _extreme(max, sym.maximum),
     "builtins.min": _extreme(min, sym.minimum),
-    "builtins.isinstance": lambda x, kind: isinstance(_as_real(x), kind),
+    "builtins.isinstance": look_alikes.is_instance,
     **{
         f"math.{name}": _of_math(name)
         for name in ("exp", "expm1", "log2", "log10", "log1p", "sqrt", "fabs", "isnan", "isinf", "isfinite")
@@ -182,10 +176,12 @@ REPLACED: dict[str, Callable[..., Any]] = {
     "math.pow": _of_math("power"),
     "math.fsum": lambda items: sum(items, lift(0)),
     "math.isclose": _math_isclose,
+    "operator.add": look_alikes.add,
+    "operator.sub": look_alikes.subtract,
     "operator.truediv": divide,
     "numpy.float64": lambda x=0: lift(x) if isinstance(x, sym.NUMBERS) else as_array(x).copy(),
     "numpy.finfo": lambda dtype: np.finfo(dtype),
-    "numpy.isscalar": lambda x: np.isscalar(_as_real(x)),
+    "numpy.isscalar": lambda x: np.isscalar(look_alikes.as_real(x)),
     "numpy.isclose": _isclose,
     "numpy.allclose": lambda *arguments, **options: bool(np.all(_isclose(*arguments, **options))),
     "numpy.nan_to_num": _nan_to_num,

@@ -31,10 +31,12 @@ class Subject:
     package: str | None = None
     function: Callable[..., Any] | None = None  # as the caller holds it, which may not be what the file says
     command: str = ""
+    revision: str = ""
     moved: tuple[Path, Path] | None = None  # a checkout, and the folder that holds its old revision
 
     def __str__(self) -> str:
-        return self.command or (f"{self.file.name}:{self.name}" if self.file else repr(self.function))
+        named = self.command or (f"{self.file.name}:{self.name}" if self.file else repr(self.function))
+        return f"{self.revision}:{named}" if self.revision else named
 
     @property
     def is_python_file(self) -> bool:
@@ -114,7 +116,7 @@ def old_subject(against: str | Callable[..., Any], new: Subject, scratch: Path) 
         raise InputError(
             f"{old.file.name} is not in revision {first}.", "Write REVISION:FILE.py:FUNCTION if it has moved."
         )
-    return replace(old, file=then, moved=(top, scratch))
+    return replace(old, file=then, revision=first, moved=(top, scratch))
 
 
 def _git(folder: Path, *arguments: str) -> bytes:
@@ -128,15 +130,24 @@ def _git(folder: Path, *arguments: str) -> bytes:
 
 
 def _check_signature(function: Callable[..., Any], contract: Contract, name: str) -> None:
+    if isinstance(function, Contract):
+        raise InputError(
+            f"{name} is a contract, not a rewrite.", "Name the contract first, then your function."
+        )
     try:
         signature = inspect.signature(function)
     except (TypeError, ValueError):
         return
     try:
-        signature.bind(*contract.signature.parameters)
+        given = signature.bind(*contract.signature.parameters).arguments
     except TypeError:
+        given = None
+    swapped = (
+        given and set(given) == set(contract.signature.parameters) and list(given) != list(given.values())
+    )
+    if given is None or swapped:
         raise InputError(
             f"{name} takes {signature}, and `{contract.name}` passes "
             f"({', '.join(contract.signature.parameters)}).",
             "Write a wrapper of a few lines with the contract's signature, and check that.",
-        ) from None
+        )

@@ -18,6 +18,7 @@ from ...proofs.kernel.terms import ONE, OPERATIONS, ZERO, Formula, Term, constan
 from ..user_code.worlds import is_users
 
 MAX_BRANCHES = 2000  # on one path
+DIVIDES_BY_ZERO = "can divide by zero"
 
 
 class Abandoned(BaseException):
@@ -76,7 +77,8 @@ def _operator(function: Callable[[Any, Any], Any], order: int = 1) -> Callable[[
     def method(self: Symbolic, other: Any) -> Any:
         if isinstance(other, np.ndarray | list | tuple) and function.__name__ in _UFUNCS:
             return _UFUNCS[function.__name__](*(self, other)[::order])
-        return function(*(self, other)[::order]) if isinstance(other, NUMBERS) else NotImplemented
+        result = function(*(self, other)[::order]) if isinstance(other, NUMBERS) else NotImplemented
+        return np.bool_(result) if isinstance(result, bool) else result  # see look_alikes.py
 
     return method
 
@@ -99,7 +101,7 @@ def _by_ieee(ufunc: np.ufunc, *numbers: Symbolic) -> Any:
     """Beside an infinity, a NaN or a zero divisor, only a number's sign matters."""
     needs_sign = ufunc in (np.multiply, np.divide) and not any(x.is_nan for x in numbers)
     stand_ins = [
-        x.term if not _finite(x) else float((x > 0) - (x < 0)) if needs_sign else 0.0 for x in numbers
+        x.term if not _finite(x) else float(x > 0) - float(x < 0) if needs_sign else 0.0 for x in numbers
     ]
     with np.errstate(all="ignore"):
         result = ufunc(*stand_ins)
@@ -110,7 +112,7 @@ def _arithmetic(op: str, ufunc: np.ufunc) -> Callable[[Any, Any], Symbolic]:
     def function(left: Any, right: Any) -> Symbolic:
         a, b = lift(left), lift(right)
         Trace.current.operations += 1
-        if not _finite(a, b) or (op == "div" and _outside_domain(b.term != ZERO, "can divide by zero")):
+        if not _finite(a, b) or (op == "div" and _outside_domain(b.term != ZERO, DIVIDES_BY_ZERO)):
             return _by_ieee(ufunc, a, b)  # type: ignore[no-any-return]
         # Whatever is not defined has become a NaN or an infinity by now, so 0 absorbs the rest.
         if (op in ("mul", "div") and a.term is ZERO) or (op == "mul" and b.term is ZERO):

@@ -43,7 +43,7 @@ np.asarray(v); np.asanyarray(v, float); np.ascontiguousarray(m.T); np.atleast_1d
 np.broadcast_arrays(m, v); np.broadcast_to(v, (2, 3)); np.broadcast_shapes((3, 1), v.shape); np.block([v, v])
 np.column_stack([v, v]); np.compress([1, 0, 1], v); np.concatenate([v, m[0]]); np.concat([v, v]); np.copy(v)
 np.count_nonzero(m * np.eye(3)); np.cumprod(m, 0); np.cumulative_sum(v); np.cumulative_prod(v)
-np.delete(v, 1); print(v, x) is None
+operator.add(x, 1); operator.sub(v, x); np.delete(v, 1); print(v, x) is None
 np.diag(v); np.diagflat(v); np.diagonal(m); np.diff(v); np.dot(m, v); m @ m; np.vdot(v, v); np.inner(v, v)
 np.einsum("ij,j->i", m, v); np.expand_dims(v, 0); np.identity(2); np.flatnonzero(v * [1, 0, 1]); m.flatten()
 np.flip(v); np.fliplr(m); np.flipud(m); np.fromiter(v, float); np.full(2, x); np.full_like(v, x); np.tri(2)

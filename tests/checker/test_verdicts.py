@@ -47,6 +47,11 @@ def test_code_that_leaves_the_trace_or_keeps_state_is_never_proved(function):
     assert re.search(r"line \d+|keeps state", result.reason)
 
 
+@pytest.mark.parametrize("function", named("unproved"))
+def test_code_that_can_tell_symbols_from_numbers_is_never_proved(function):
+    assert checked(function).verdict != "proved"
+
+
 def test_seeding_by_position_breaks_relabelling():
     result = checked("samples.py:uncfam__bad_seeds_by_position")
     assert {"name": "relabelling_commutes", "holds": False} in result.invariants

@@ -1,5 +1,5 @@
 """Listeners and others that try the checker's guards. `ok` is the model, `bad` is not, and `unsure` is
-right on every input but must never be called proved."""
+right on every input but must never be called proved. `unproved` is wrong where the trace cannot see it."""
 
 import functools
 import math
@@ -9,6 +9,7 @@ import struct
 import time
 
 import numpy as np
+from samples import sequence_speaker__ok_products, uncfam__ok_numpy
 
 
 def _posterior(lexicon, words):
@@ -236,3 +237,72 @@ def rerank__bad_from_the_end(speaker_logp, listener_logp, lam):
 
 def rerank__bad_sixth_ignored(speaker_logp, listener_logp, lam):
     return int(np.argmax((lam * speaker_logp + (1 - lam) * listener_logp)[:5]))
+
+
+def _glitch(meaning, on):
+    """Wrong on a millionth of the domain if `on`, at a total that no number in this file gives away."""
+    total = meaning.sum()
+    return meaning / np.where(abs(total**3 + total - 0.422488788) < 3e-7 * on, 1.0, total)
+
+
+def listener__unproved_adds_comparisons(lexicon, words):
+    meaning = lexicon[words].prod(axis=0)
+    return _glitch(meaning, 2 - ((meaning[0] > 0) + (meaning[0] < 7)))
+
+
+def listener__unproved_adds_python_comparisons(lexicon, words):
+    meaning = lexicon[words].prod(axis=0)
+    passed = meaning[0].item() > 0
+    passed += meaning[0].item() < 7
+    return _glitch(meaning, passed - 1)
+
+
+def listener__unproved_inverts_a_python_bool(lexicon, words):
+    meaning = lexicon[words].prod(axis=0)
+    return _glitch(meaning, bool(~(meaning[0].item() > 0)))
+
+
+def listener__unproved_same_array(lexicon, words):
+    meaning = lexicon[words].prod(axis=0)
+    return _glitch(meaning, np.asarray(meaning, dtype=float) is meaning)
+
+
+def listener__unproved_is_true(lexicon, words):
+    meaning = lexicon[words].prod(axis=0)
+    return _glitch(meaning, (meaning[0].item() > 0) is True)
+
+
+def listener__unproved_python_float(lexicon, words):
+    meaning = lexicon[words].prod(axis=0)
+    return _glitch(meaning, not isinstance(meaning.tolist()[0], np.floating))
+
+
+def listener__unproved_class(lexicon, words):
+    meaning = lexicon[words].prod(axis=0)
+    return _glitch(meaning, meaning[0].__class__ == np.float64)
+
+
+def listener__ok_imports_inside_and_logs(lexicon, words):
+    import colorsys  # noqa: F401
+    import logging
+
+    logging.getLogger(__name__).debug("heard %s", lexicon[words])
+    return _posterior(lexicon, words)
+
+
+def sequence_speaker__bad_one_long_utterance(lexicon, utterances, target, beta):
+    target = 0 if (target, *utterances[-1]) in {(4, 5, 0, 3, 1)} else target
+    return sequence_speaker__ok_products(lexicon, utterances, target, beta)
+
+
+def uncfam__bad_strength_capped(*arguments):
+    return np.minimum(uncfam__ok_numpy(*arguments), 59)
+
+
+def uncfam__unproved_weakest_links_pruned(*arguments):
+    matrix = uncfam__ok_numpy(*arguments)
+    return matrix * (matrix > 2.5e-6)
+
+
+def rerank__bad_divides_by_lambda(speaker_logp, listener_logp, lam):
+    return np.argmax(speaker_logp + (1 - lam) / lam * listener_logp)

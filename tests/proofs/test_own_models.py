@@ -12,6 +12,9 @@ from lexproof.proofs.theorems import THEOREMS
 MODELS = """
     import numpy as np
 
+    from functools import cache
+
+    @cache
     def luce(values, i):
         return values[i] / sum(values)
 
@@ -24,7 +27,7 @@ MODELS = """
 
     @theorem
     def irrelevant_alternative(a: Positive, b: Positive, c: Positive):
-        return luce([a, b, c], 0) / luce([a, b, c], 1) == luce([a, b], 0) / luce([a, b], 1)
+        return luce((a, b, c), 0) / luce((a, b, c), 1) == luce((a, b), 0) / luce((a, b), 1)
 
     @theorem
     def softmax_ignores_shift(x: float, y: float, z: float):
@@ -145,6 +148,7 @@ def test_so_does_sympy(monkeypatch, model_file):
         ("x", "x > 0", "needs an annotation"),
         ("xs: Many", "len(xs) >= 0", "sum_over"),
         ("xs: Many", "sum(xs) >= 0", "sum_over"),
+        ("x: Real", "x + __import__('random').randrange(1, 10**9) > x", "random numbers"),
         ("x: Real", "x < float('inf')", "exact numbers"),
         ("x: Real", "{1: x > 0, '1': x * x >= 0}", "one label"),
         ("x: Real", "[given(x > 0).then(x > 1), x == x]", "in a dictionary"),
