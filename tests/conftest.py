@@ -1,12 +1,14 @@
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from lexproof.cli.main import main
+from lexproof.numeric import suite
+from lexproof.numeric.files import write_text
 
 ROOT = Path(__file__).parent.parent
 
@@ -41,6 +43,16 @@ def lexproof(capfd):
 @pytest.fixture(scope="session")
 def root():
     return ROOT
+
+
+@pytest.fixture(scope="session")
+def proved(tmp_path_factory, worker_id):
+    """The whole suite, proved once in this run and shared among its workers."""
+    own = tmp_path_factory.getbasetemp()
+    file = (own if worker_id == "master" else own.parent) / "proved.json"
+    if not file.exists():
+        write_text(file, json.dumps([asdict(result) for result in suite.prove(certify=True)]))
+    return {fields["name"]: suite.TheoremResult(**fields) for fields in json.loads(file.read_bytes())}
 
 
 @pytest.fixture(scope="session")

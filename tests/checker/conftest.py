@@ -1,10 +1,11 @@
 import textwrap
 
 # Checks run in forked processes, so what is imported here is imported once.
-import hypothesis  # noqa: F401
 import pytest
 import scipy.stats  # noqa: F401
 import z3  # noqa: F401
+
+from lexproof.numeric.checker import CONTRACTS, sampling
 
 LISTENER = """
 import numpy as np
@@ -13,6 +14,12 @@ def listener(lexicon, words):
     meaning = lexicon[words].prod(axis=0)
     return meaning / meaning.sum()
 """
+
+
+@pytest.fixture(scope="session", autouse=True)
+def hypothesis_has_started():
+    """Its first run reads every source file, which each forked check would do again."""
+    sampling._by_hypothesis(CONTRACTS["listener"], 0)
 
 
 @pytest.fixture

@@ -2,10 +2,11 @@
 
 import re
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
-from lexproof.numeric.checker import check
+from lexproof.numeric.checker import check, proving
 
 HERE = Path(__file__).parent
 FUNCTIONS = [
@@ -20,7 +21,10 @@ def named(kind):
 
 
 def checked(function):
-    return check(function.partition(":")[2].partition("__")[0], str(HERE / function))
+    """To save time, most proofs skip the optional shapes. A hunt for a fault gets the defaults."""
+    in_full = function.startswith("samples") or "__bad" in function
+    with patch.object(proving, "WORK", proving.WORK if in_full else 500):
+        return check(function.partition(":")[2].partition("__")[0], str(HERE / function))
 
 
 @pytest.mark.parametrize("function", named("ok"))

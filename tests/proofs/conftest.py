@@ -12,12 +12,6 @@ def solvers():
 
 
 @pytest.fixture(scope="session")
-def proved():
-    """The whole suite, proved once."""
-    return {result.name: result for result in suite.prove(certify=True)}
-
-
-@pytest.fixture(scope="session")
 def certificates(proved, tmp_path_factory):
     folder = tmp_path_factory.mktemp("certificates")
     write_certificates(folder, list(proved.values()))

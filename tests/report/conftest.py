@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -39,8 +40,9 @@ def more_is_better(k: Positive, delay: Positive, a: Positive, b: Positive):
 
 
 @pytest.fixture(scope="session")
-def ours():
-    return report_contents()
+def ours(proved):
+    with patch("lexproof.numeric.suite.prove", lambda theorems, **_: [proved[t.name] for t in theorems]):
+        return report_contents()
 
 
 @pytest.fixture(scope="session")
