@@ -39,8 +39,8 @@ _LOG_2_HIGH = 2977044471 / 2**32  # few enough bits that a multiple of it is exa
 _LOG_2_LOW = 1.9082149292705877e-10
 _ROUNDER = 1.5 * 2**52  # adding it leaves the nearest whole number in the lowest bits
 _ROOT_HALF = int(np.float64(math.sqrt(0.5)).view(np.int64))
-_EXP_SERIES = tuple(1 / math.factorial(n) for n in range(13, -1, -1))
-_LOG_SERIES = tuple(2 / n for n in range(21, 0, -2))
+_EXP_SERIES = tuple(1 / math.factorial(n) for n in range(2, 14))
+_LOG_SERIES = tuple(2 / n for n in range(1, 24, 2))
 
 _compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
 _inlined = njit(forceinline=True, error_model="numpy", fastmath={"contract"})
@@ -49,14 +49,22 @@ _pasted = njit(inline="always")
 
 
 @_inlined
+def _series(c: tuple[float, ...], x: float) -> float:
+    """A polynomial of twelve terms by Estrin's scheme, whose steps do not wait on each other."""
+    square = x * x
+    low = c[0] + c[1] * x + square * (c[2] + c[3] * x)
+    middle = c[4] + c[5] * x + square * (c[6] + c[7] * x)
+    high = c[8] + c[9] * x + square * (c[10] + c[11] * x)
+    return low + square * square * (middle + square * square * high)
+
+
+@_inlined
 def exp(x: float) -> float:
     """For x ≤ 0 or a little above; NaN gives 0. The C library's would take one learner at a time."""
     rounded = x * (1 / LOG_2) + _ROUNDER
     halvings = rounded - _ROUNDER
     rest = x - halvings * _LOG_2_HIGH - halvings * _LOG_2_LOW
-    series = 0.0
-    for coefficient in _EXP_SERIES:
-        series = series * rest + coefficient
+    series = 1 + rest * (1 + rest * _series(_EXP_SERIES, rest))
     scale = np.int64((np.float64(rounded).view(np.int64) + 1023) << 52).view(np.float64)
     return float(series * scale) if x > -708 else 0.0
 
@@ -68,9 +76,7 @@ def log(x: float) -> float:
     doublings = (bits - _ROOT_HALF) >> 52
     rest = np.int64(bits - (doublings << 52)).view(np.float64)
     ratio = (rest - 1) / (rest + 1)
-    series = 0.0
-    for coefficient in _LOG_SERIES:
-        series = series * (ratio * ratio) + coefficient
+    series = _series(_LOG_SERIES, ratio * ratio)
     return float(np.int32(doublings) * LOG_2 + ratio * series)
 
 
@@ -79,11 +85,16 @@ def _set(tallies: Floats, item: int, k: int, frame: float, total: float, total_l
     tallies[item, FRAME, k], tallies[item, TOTAL, k], tallies[item, TOTAL_LOG, k] = frame, total, total_log
 
 
+@_pasted
+def _get(tallies: Floats, item: int, k: int) -> tuple[float, float, float]:
+    return tallies[item, FRAME, k], tallies[item, TOTAL, k], tallies[item, TOTAL_LOG, k]
+
+
 @_inlined
 def _add_term(tallies: Floats, item: int, times: float) -> None:
     """Add the spare term to a tally, in the higher of their two frames."""
     for k in range(tallies.shape[2]):
-        old = tallies[item, FRAME, k], tallies[item, TOTAL, k], tallies[item, TOTAL_LOG, k]
+        old = _get(tallies, item, k)
         new = tallies[TERM, FRAME, k], times * tallies[TERM, TOTAL, k], times * tallies[TERM, TOTAL_LOG, k]
         high, low = (old, new) if old[0] >= new[0] else (new, old)
         gap = low[0] - high[0]
@@ -193,7 +204,10 @@ def study(
                     cell = cells[w, o - n_words, k]
                     log_pull = _log_pull(tallies, w, o, k, cell, B[k], gamma[k])
                     log_gain = log_budget[k] + (log_pull - tallies[SUM, FRAME, k])
-                    lesser = exp(-abs(cell - log_gain))
+                    _set(tallies, TERM, k, cell, log_gain, exp(-abs(cell - log_gain)))
+                # One long loop would keep the processor waiting on each exp before its log.
+                for k in learners:
+                    cell, log_gain, lesser = _get(tallies, TERM, k)
                     frame, old, gain = (cell, 1.0, lesser) if cell >= log_gain else (log_gain, lesser, 1.0)
                     log_new = log(1 + lesser)
                     cells[w, o - n_words, k] = frame + log_new
