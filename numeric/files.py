@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,9 +12,33 @@ from ..proofs.errors import InputError
 MAX_BYTES = 200_000_000
 
 
-def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
-    if not path.is_file():
+def check_file(path: Path) -> None:
+    if not path.exists():
         raise InputError(f"There is no file {path}.", "Check the path.")
+    if path.is_dir():
+        raise InputError(f"{path} is a folder.", "Name a file in it.")
+    if not path.is_file():
+        raise InputError(f"{path} is a device or a pipe, not a regular file.", "Save the data as a file.")
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Refuse, before the work, an output that cannot be written or would destroy something."""
+    taken = list(filter(None, inputs))
+    for path in filter(None, outputs):
+        if path.is_dir():
+            raise InputError(f"{path} is a folder.", "Name a file to write.")
+        if any(_is_same(path, other) for other in taken):
+            raise InputError(f"{path} is also an input or another output.", "Give each its own file.")
+        taken.append(path)
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    # On macOS, names that differ in letter case are one file.
+    return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
+
+
+def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
+    check_file(path)
     if path.stat().st_size > max_bytes:
         raise InputError(f"{path} is over the limit of {max_bytes:,} bytes.", "Split it into smaller files.")
     try:

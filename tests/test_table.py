@@ -1,5 +1,7 @@
 import csv
 import io
+import os
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -73,7 +75,13 @@ def test_a_table_that_cannot_be_read(read, text, cause):
 
 @pytest.mark.parametrize(
     ("cells", "value"),
-    [(["1.250"], 1.25), (["1,250", "0,5"], 1.25), (["0,125"], 0.125), (["−3"], -3), ([".5"], 0.5)],
+    [
+        (["1.250", "900", "0.5"], 1.25),
+        (["1,250", "0,5"], 1.25),
+        (["0,125"], 0.125),
+        (["−3"], -3),
+        ([".5"], 0.5),
+    ],
 )
 def test_numbers(read, cells, value):
     assert read("size;color\n" + "".join(f"{cell};red\n" for cell in cells)).number("size", 0) == value
@@ -83,6 +91,8 @@ def test_numbers(read, cells, value):
     ("cells", "cause"),
     [
         (["1,250"], "decimal or thousands"),
+        (["1.250"], "decimal or thousands"),
+        (["1.250", "900", "950", "100"], "decimal or thousands"),
         (["1.250", "0,5"], "decimal or thousands"),
         (["1.250,5"], "not a number"),
         (["1e999"], "not a number"),
@@ -95,6 +105,19 @@ def test_numbers(read, cells, value):
 def test_a_number_is_never_guessed(read, cells, cause):
     with pytest.raises(InputError, match=f"row 2: `size` .*{cause}"):
         read("size;color\n" + "".join(f"{cell};red\n" for cell in cells)).number("size", 0)
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_a_point_is_decimal_unless_its_column_suggests_thousands(read, separator):
+    assert read("size,color\n1.250,a\n12,b\n".replace(",", separator)).number("size", 0) == 1.25
+    with pytest.raises(InputError, match="decimal or thousands"):
+        read("size,color,x\n1.250,a,0.5\n900,b,1\n".replace(",", separator)).number("size", 0)
+
+
+def test_a_device_or_a_folder_is_called_so(tmp_path):
+    for path, cause in (Path(os.devnull), "not a regular file"), (tmp_path, "is a folder"):
+        with pytest.raises(InputError, match=cause):
+            read_table(path, ["size"])
 
 
 def test_flags(read):

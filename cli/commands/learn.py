@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ...numeric.labels import label_key
 from ...proofs.errors import InputError
 from ..options import Json, Seed, Settings, assignments, exact_number, settings
 from ..output import print_json, progress, warn
@@ -204,11 +205,11 @@ def _conditions(data: Path | None, only: list[str] | None) -> list[Condition]:
         warn("No DATA given: this is the built-in example, whose accuracy is simulated.")
     conditions = example() if data is None else read_experiments(data)
     labels = [condition.label for condition in conditions]
-    wanted = {label.strip().casefold() for label in only or labels}
-    for label in sorted(wanted - {label.strip().casefold() for label in labels}):
+    wanted = {label_key(label) for label in only or labels}
+    for label in sorted(wanted - {label_key(label) for label in labels}):
         listed = ", ".join(labels[:60]) + (", …" if len(labels) > 60 else "")
         raise InputError(f"There is no condition `{label}`.", f"The labels are {listed}.")
-    return [condition for condition in conditions if condition.label.strip().casefold() in wanted]
+    return [condition for condition in conditions if label_key(condition.label) in wanted]
 
 
 def _controls(variant: str, reps: int, test_noise: str, start_matrix: Path | None) -> Controls:

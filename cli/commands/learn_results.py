@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ...numeric import learner
+from ...numeric.files import check_outputs
 from ...numeric.learner import Condition, Controls, CrossValidation, Design, Fit, Outcome, Recovery, Run
 from ...numeric.learner.conditions import fault
 from ...numeric.learner.settings import DOMAINS
@@ -22,19 +23,12 @@ COLUMNS = ("condition", "trials", "tests", "n_subj", "people", "model", "sse")
 def check_paths(
     tables: Iterable[Path | None], pictures: Iterable[Path | None], inputs: Iterable[Path | None]
 ) -> None:
-    """Refuse, before the work, an output that cannot be written or would destroy something."""
-    pictures = list(filter(None, pictures))
-    taken = {path.resolve() for path in inputs if path}
-    for path in filter(None, [*tables, *pictures]):
-        if path.is_dir():
-            raise InputError(f"{path} is a folder.", "Name a file to write.")
-        if path.resolve() in taken:
-            raise InputError(f"{path} is also an input or another output.", "Give each its own file.")
-        taken.add(path.resolve())
-        if path in pictures:
-            from ..plots.figure import check_format
+    pictures = list(pictures)
+    check_outputs([*tables, *pictures], inputs)
+    for path in filter(None, pictures):
+        from ..plots.figure import check_format
 
-            check_format(path)
+        check_format(path)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ...numeric.files import check_outputs
+from ...numeric.labels import label_key
 from ...proofs.errors import InputError
 from ..options import Given, Json, Seconds, Seed, Settings, settings
 from ..output import print_json, print_table, progress, say, warn
@@ -46,7 +48,7 @@ def order(
 ) -> None:
     """Decide whether each scene prefers "big blue sticker" or "blue big sticker"."""
     from ...numeric import order as api
-    from ...numeric.order.questions import parameters_of
+    from ...numeric.order.questions import extra_words, parameters_of
     from ..readers.scenes import read_scenes
 
     speaker = (speaker or ("paper" if ratings else "sequence")).casefold()
@@ -61,35 +63,39 @@ def order(
         from ..plots import order as plots
 
         figure.check_format(plot)
+        check_outputs([plot], inputs=[file, ratings])
     scenes = _chosen(read_scenes(file), only)
     if ratings:
         fit = _fit(scenes, ratings, seed, parameters, as_json)
         if plot:
             figure.save(plots.ratings_plot(fit), plot)
         return
-    question: dict[str, Any] = {"given": given or [], "words": ",".join(words or []), **parameters}
+    added = extra_words([word for text in words or [] for word in extra_words(text)])
+    question: dict[str, Any] = {"given": given or [], "words": added, **parameters}
     with progress("Deciding") as advance:
         results = api.order(scenes, speaker, seconds=timeout, progress=advance, **question)
     if plot:
         figure.save(plots.phase_diagram(scenes[: plots.MAX_PANELS], speaker, **question), plot)
         if len(scenes) > plots.MAX_PANELS:
             warn(f"{plot} shows the first {plots.MAX_PANELS} scenes. Choose others with --scene.")
+    if added and speaker != "stepwise":
+        warn("Note: --words changes the result only for the stepwise speaker.")
     if as_json:
-        print_json({"speaker": speaker, "scenes": [_record(result) for result in results]})
+        print_json({"speaker": speaker, "words": added, "scenes": [_record(result) for result in results]})
     elif speaker == "paper":
         _say_computed(results)
     else:
-        _say_decided(results, speaker, given or [], parameters)
+        _say_decided(results, speaker, given or [], parameters, added)
     raise typer.Exit(any(result.verdict == "unknown" for result in results))
 
 
 def _chosen(scenes: list[Scene], names: list[str] | None) -> list[Scene]:
-    by_name = {scene.name.casefold(): scene for scene in scenes}
+    by_name = {label_key(scene.name): scene for scene in scenes}
     for name in names or []:
-        if name.casefold() not in by_name:
+        if label_key(name) not in by_name:
             some = ", ".join(scene.name for scene in scenes[:10]) + ", …" * (len(scenes) > 10)
             raise InputError(f"There is no scene {name!r}.", f"The scenes are {some}.")
-    return [by_name[name] for name in dict.fromkeys(map(str.casefold, names))] if names else scenes
+    return [by_name[name] for name in dict.fromkeys(map(label_key, names))] if names else scenes
 
 
 def _exact(number: Fraction) -> str:
@@ -108,10 +114,14 @@ def _record(result: Order) -> dict[str, Any]:
     return {key: value for key, value in record.items() if key in always or value not in (None, "", [])}
 
 
-def _say_decided(results: list[Order], speaker: str, given: list[str], parameters: dict[str, Any]) -> None:
+def _say_decided(
+    results: list[Order], speaker: str, given: list[str], parameters: dict[str, Any], added: tuple[str, ...]
+) -> None:
     free = [name for name in "sc" if name not in parameters]
     where = [f"1/2 < {', '.join(free)} < 1"] * bool(free) + given
     say(f"The {speaker} speaker, where {'; '.join(where + [f'{k} = {v}' for k, v in parameters.items()])}")
+    if added:
+        say(f"Words added to each scene's own: {', '.join(map(repr, added))}")
     for result in results:
         proved = ", proved" * (result.verdict not in ("mixed", "unknown"))
         say(f"\n{result.scene} ({result.size} {result.color}): {result.verdict}{proved}")

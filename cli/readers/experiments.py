@@ -24,7 +24,7 @@ def read_experiments(path: str | os.PathLike[str]) -> list[Condition]:
     if suffix in (".xls", ".xlsx", ".ods"):
         raise InputError(f"{path} is a workbook.", 'Save the sheet as "CSV UTF-8".')
     text = read_text(path)
-    if suffix == ".json" or re.match(r"\s*[\[{]", text):
+    if suffix == ".json" or re.match(r"\s*(\{|\[(?!,1\]))", text):  # R prints a matrix under [,1]
         return read_json(path, text)
     return read_long(path) if _is_table(text, suffix) else [parse_order(text, path)]
 

@@ -3,55 +3,30 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
+from ...numeric.labels import label_key
 from ...numeric.learner import Condition, condition
 from ...numeric.learner.conditions import Item, fault, item_key
 from ...proofs.errors import InputError
+from .joined_items import check_single_items
+from .long_columns import ALIASES, PEOPLE, PHASES, Shown, choice, read_columns, shown_in
 from .table import Table, read_table
 from .trial_orders import BLANKS
+from .trial_rows import trial_rows
 
 Value = TypeVar("Value")
 
-ALIASES = {
-    "item": "word",
-    "words": "word",
-    "objects": "object",
-    "obj": "object",
-    "cond": "condition",
-    "acc": "accuracy",
-    "n_subjects": "n_subj",
-    "participant": "subject",
-    "subj": "subject",
-}
-PHASES = {
-    "": "train",
-    "train": "train",
-    "training": "train",
-    "study": "train",
-    "test": "test",
-    "testing": "test",
-}
-KINDS = {"word": "word", "object": "object", "obj": "object"}
-
-
-class _Shown(NamedTuple):
-    """Each row's word and object; "" where it shows none."""
-
-    words: list[str]
-    objects: list[str]
-    implied: bool = False  # the table lists no objects, so each word comes with its own
-
 
 def read_long(path: Path) -> list[Condition]:
-    table = read_table(path, ["trial", "word"], ALIASES)
+    table = read_columns(path)
     groups: dict[str, list[int]] = defaultdict(list)
-    labels = table.columns.get("condition", table.columns.get("label", [path.stem] * len(table)))
+    labels = table.columns.get("condition", [path.stem] * len(table))
     for row, label in enumerate(labels):
         if not label:
             raise InputError(f"{table.where(row)} names no condition.", "Fill in the column on every row.")
-        groups[label.casefold()].append(row)
-    shown = _shown(table)
+        groups[label_key(label)].append(row)
+    shown = shown_in(table)
     return [_condition(table, labels[rows[0]], rows, shown) for rows in groups.values()]
 
 
@@ -70,45 +45,7 @@ def read_start_matrix(path: Path) -> dict[tuple[Item, Item], float]:
     return cells
 
 
-def _labels(table: Table, column: str) -> list[str]:
-    return ["" if cell in BLANKS else cell for cell in table.columns.get(column, [""] * len(table))]
-
-
-def _shown(table: Table) -> _Shown:
-    items = _labels(table, "word")
-    if "object" in table.columns:
-        return _Shown(items, _labels(table, "object"))
-    for column, cells in table.columns.items():
-        # Whatever it is called, a column of "word" and "object" says which each row's item is.
-        if column != "word" and (
-            column == "kind" or {"word", "object"} <= {cell.casefold() for cell in set(cells)}
-        ):
-            kinds = [_choice(table, column, row, KINDS) for row in range(len(table))]
-            words, objects = (
-                [item if kind == side else "" for item, kind in zip(items, kinds, strict=True)]
-                for side in ("word", "object")
-            )
-            return _Shown(words, objects)
-    if "" in items:
-        raise InputError(
-            f"{table.where(items.index(''))} shows no word, and there is no column `object`.",
-            "Name the column of objects `object`, or delete the row.",
-        )
-    referents = {
-        item_key(w): thing for w, thing in zip(items, _labels(table, "referent"), strict=True) if thing
-    }
-    return _Shown(items, [referents.get(item_key(w), w) for w in items] if referents else items, implied=True)
-
-
-def _choice(table: Table, column: str, row: int, choices: dict[str, str]) -> str:
-    word = table.word(column, row) if column in table.columns else ""
-    if word not in choices:
-        names = " or ".join(dict.fromkeys(choices.values()))
-        raise InputError(f"{table.where(row)}: `{column}` is {word!r}.", f"Write {names}.")
-    return choices[word]
-
-
-def _condition(table: Table, label: str, rows: list[int], shown: _Shown) -> Condition:
+def _condition(table: Table, label: str, rows: list[int], shown: Shown) -> Condition:
     words, objects, implied = shown
 
     def agreed(
@@ -130,25 +67,21 @@ def _condition(table: Table, label: str, rows: list[int], shown: _Shown) -> Cond
     def accuracy_of(among: Iterable[int]) -> float | None:
         return agreed("accuracy", among, table.number, "Give each word one accuracy, the mean over people.")
 
-    agreed(
-        "subject",
-        rows,
-        table.word,
-        "Give one order of trials for a condition, or a condition for each person.",
-    )
+    for column in filter(PEOPLE.fullmatch, table.columns):
+        if not _classes_words(table, column, rows):
+            hint = "Give each set of people its own label in a column `condition`"
+            agreed(column, rows, table.word, f"{hint} or, if all saw all these trials, delete `{column}`.")
     phases: dict[str, list[int]] = {"train": [], "test": []}
     by_word: dict[str, list[int]] = defaultdict(list)
     for row in rows:
-        phases[_choice(table, "phase", row, PHASES)].append(row)
+        phases[choice(table, "phase", row, PHASES)].append(row)
     for column in {"accuracy", "referent"} & table.columns.keys():
         for row in rows:
             if words[row] and _filled(table, column, row):
                 by_word[item_key(words[row])].append(row)
 
-    trials = (
-        ([words[row] for row in trial if words[row]], [objects[row] for row in trial if objects[row]])
-        for trial in _trials(table, phases["train"])
-    )
+    trials = _training(table, trial_rows(table, phases["train"], shown), shown)
+    check_single_items(label, trials)
     referents: dict[Item, Item] = {
         word: thing
         for word, among in by_word.items()
@@ -156,7 +89,7 @@ def _condition(table: Table, label: str, rows: list[int], shown: _Shown) -> Cond
     }
     tests: list[tuple[Item, list[str] | None]] = []
     given: list[float | None] = []
-    for trial in _trials(table, phases["test"]):
+    for trial in trial_rows(table, phases["test"], shown):
         asked = list({item_key(words[row]): words[row] for row in trial if words[row]}.values())
         if len(asked) != 1:
             cause = f"the test at {table.where(trial[0])} has {len(asked)} words."
@@ -188,24 +121,40 @@ def _filled(table: Table, column: str, row: int) -> bool:
     return table.columns[column][row] not in BLANKS
 
 
-def _trials(table: Table, rows: list[int]) -> list[list[int]]:
-    """Each trial's rows: in numeric order where trials and blocks have numbers, and else as they come."""
-    columns = [column for column in ("block", "trial") if column in table.columns]
-    groups: dict[tuple[str, ...], list[int]] = defaultdict(list)
-    for row in rows:
-        groups[tuple(table.word(column, row) for column in columns)].append(row)
-    for first, *_ in groups.values():
-        if table.is_missing("trial", first):
-            raise InputError(f"{table.where(first)} names no trial.", "Fill in `trial` on every row.")
-    ranks = [_ranks(table, column, [first for first, *_ in groups.values()]) for column in columns]
-    trials: dict[tuple[float, ...], list[int]] = defaultdict(list)
-    for rank, trial in zip(zip(*ranks, strict=True), groups.values(), strict=True):
-        trials[rank] += trial
-    return [trials[rank] for rank in sorted(trials)]
+def _classes_words(table: Table, column: str, rows: list[int]) -> bool:
+    """Whether `group` sorts a named condition's words, as by frequency, and not its people."""
+    if column != "group" or "condition" not in table.columns:
+        return False
+    pairs = {
+        (table.word("word", row), table.word(column, row)) for row in rows if _filled(table, "word", row)
+    }
+    return len(pairs) == len(dict(pairs))
 
 
-def _ranks(table: Table, column: str, rows: list[int]) -> list[float]:
-    if all(table.is_number(column, row) for row in rows):
-        return [table.number(column, row) for row in rows]
-    order: dict[str, float] = {}
-    return [order.setdefault(table.word(column, row), len(order)) for row in rows]
+def _training(table: Table, trials: list[list[int]], shown: Shown) -> list[tuple[list[str], list[str]]]:
+    """Each trial's words and objects. Rows that pair every word with every object show each once."""
+    crossed = not shown.implied and _is_crossed(table, trials, shown)
+
+    def side(items: list[str], trial: list[int]) -> list[str]:
+        listed = [items[row] for row in trial if items[row]]
+        return list({item_key(item): item for item in listed}.values()) if crossed else listed
+
+    return [(side(shown.words, trial), side(shown.objects, trial)) for trial in trials]
+
+
+def _is_crossed(table: Table, trials: list[list[int]], shown: Shown) -> bool:
+    grids, strips, plain = [], [], False  # a strip has one word, or one object, on all its rows
+    for trial in trials:
+        pairs = [(shown.words[row].casefold(), shown.objects[row].casefold()) for row in trial]
+        if len(pairs := list(filter(all, pairs))) > 1:
+            n_words, n_objects = (len(set(side)) for side in zip(*pairs, strict=True))
+            if is_full := len(set(pairs)) == n_words * n_objects > 1:
+                (grids if min(n_words, n_objects) > 1 else strips).append(trial[0])
+            plain |= not is_full or len(set(pairs)) < len(pairs)
+    if doubtful := grids if plain else [] if grids else strips:
+        raise InputError(
+            f"The trial at {table.where(doubtful[0])} has a row for each pair of a word and an object, "
+            "so an item on several rows could be shown once or several times.",
+            "Write an item as often as it is shown, on rows that leave `word` or `object` empty.",
+        )
+    return bool(grids)

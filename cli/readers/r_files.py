@@ -13,6 +13,7 @@ import numpy as np
 from rdata.conversion import convert_attrs, convert_char, convert_list, convert_symbol
 from rdata.parser import RObjectType, parse_data
 
+from ...numeric.files import check_file
 from ...proofs.errors import InputError
 
 MAX_BYTES = 100_000_000  # once unpacked
@@ -23,8 +24,7 @@ _VECTORS = {RObjectType.VEC, RObjectType.STR, RObjectType.INT, RObjectType.REAL,
 
 def read_r(path: Path) -> Any:
     """What save() or saveRDS() wrote. A matrix or a data frame is a list of rows; a function is None."""
-    if not path.is_file():
-        raise InputError(f"There is no file {path}.", "Check the path.")
+    check_file(path)
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         try:
             # Unpacked here because rdata would unpack any amount.

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ...numeric.labels import label_key
 from ...proofs.errors import InputError
 from .scenes import ALIASES, scene_label
 from .table import read_table
@@ -26,7 +27,7 @@ def read_ratings(path: str | Path) -> dict[str, float]:
                 f"{place}: `size_first` is {ratings[name]:g}.",
                 "Scale the ratings from 0 (always color-first) to 1 (always size-first).",
             )
-        if (first := first_rows.setdefault(name.casefold(), row)) != row:
+        if (first := first_rows.setdefault(label_key(name), row)) != row:
             raise InputError(
                 f"{place}: it is rated on row {table.lines[first]} too.", "Give one mean for each scene."
             )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from pathlib import Path
 
+from ...numeric.labels import label_key
 from ...numeric.order.scenes import STARTS_LIKE_NUMBER, Scene, scene
 from ...proofs.errors import InputError
 from .table import Table, read_table
@@ -17,7 +18,7 @@ def read_scenes(path: str | Path) -> list[Scene]:
     table = read_table(Path(path), ["size", "color", "target"], ALIASES)
     rows: dict[str, list[int]] = defaultdict(list)
     for row in range(len(table)):
-        rows[scene_label(table, row).casefold()].append(row)
+        rows[label_key(scene_label(table, row))].append(row)
     if len(rows) > MAX_SCENES:
         raise InputError(f"{path} has over {MAX_SCENES:,} scenes.", "Split it into smaller files.")
     return [_scene(table, members) for members in rows.values()]

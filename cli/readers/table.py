@@ -13,6 +13,7 @@ from itertools import islice
 from pathlib import Path
 
 from ...numeric.files import read_text
+from ...numeric.labels import label_key
 from ...proofs.errors import InputError
 
 SEPARATORS = ",;\t| "
@@ -33,6 +34,7 @@ class Table:
     path: Path
     columns: dict[str, list[str]]
     lines: list[int]
+    separator: str
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -41,8 +43,8 @@ class Table:
         return f"{self.path}, row {self.lines[row]}"
 
     def word(self, column: str, row: int) -> str:
-        """A cell in which letter case means nothing."""
-        return self.columns[column][row].casefold()
+        """A cell in which letter case and width mean nothing."""
+        return label_key(self.columns[column][row])
 
     def is_missing(self, column: str, row: int) -> bool:
         return self.word(column, row) in MISSING
@@ -58,10 +60,10 @@ class Table:
             raise InputError(
                 f"{self.where(row)}: `{column}` is {cell!r}, not a number.", "Write it like 0.25."
             )
-        if _MAYBE_THOUSANDS.fullmatch(cell) and self._decimal_marks != {cell[-4]}:
+        if _MAYBE_THOUSANDS.fullmatch(cell) and not self._is_decimal(column, cell[-4], value):
             raise InputError(
                 f"{self.where(row)}: `{column}` is {cell!r}, which could be a decimal or thousands.",
-                "Use a decimal point throughout, and no thousands separator.",
+                "Write thousands with no separator, and a decimal with a point and one more 0.",
             )
         return value
 
@@ -73,21 +75,38 @@ class Table:
             return self.number(column, row) == 1
         raise InputError(f"{self.where(row)}: `{column}` is {word!r}.", "Write 1 or 0, or TRUE or FALSE.")
 
+    def _is_decimal(self, column: str, mark: str, value: float) -> bool:
+        """Whether the rest of the table shows that 1.250, or 1,250, is not in the thousands."""
+        # Semicolons are what spreadsheets write where a point marks thousands.
+        marks = self._decimal_marks or ({"."} if self.separator != ";" else set())
+        own_marks, largest_whole = self._numbers[column]
+        return marks == {mark} and (mark in own_marks or largest_whole**2 < 1000 * value**2)
+
     @cached_property
     def _decimal_marks(self) -> set[str]:
-        """The marks that some cell shows to be decimal; the point where none does."""
-        cells = {cell for column in self.columns.values() for cell in column}
-        clear = [cell for cell in cells if _NUMBER.fullmatch(cell) and not _MAYBE_THOUSANDS.fullmatch(cell)]
-        return {mark for mark in ".," if any(mark in cell for cell in clear)} or {"."}
+        return {mark for marks, _ in self._numbers.values() for mark in marks}
+
+    @cached_property
+    def _numbers(self) -> dict[str, tuple[set[str], int]]:
+        """For each column, the marks that some cell shows to be decimal, and its largest count below 1000."""
+        found = {}
+        for name, cells in self.columns.items():
+            clear = [c for c in set(cells) if _NUMBER.fullmatch(c) and not _MAYBE_THOUSANDS.fullmatch(c)]
+            wholes = [int(cell) for cell in clear if cell.isdecimal() and len(cell) <= 3]
+            found[name] = {mark for mark in ".," if mark in "".join(clear)}, max(wholes, default=0)
+        return found
 
 
-def read_table(path: Path, required: Sequence[str], aliases: Mapping[str, str] | None = None) -> Table:
+def read_table(
+    path: Path, required: Sequence[str], aliases: Mapping[str, str] | None = None, hint: str = ""
+) -> Table:
     """Read the table whose header has the required columns, which may be patterns such as `target_*`.
 
     Column names come back in lower case with `_` for spaces, and with each alias under its own name.
+    `hint` is for a file with no such header.
     """
     text = unicodedata.normalize("NFC", read_text(path)).replace("\0", "")  # as fixed-width exports pad
-    separator, header_line, names = _find_header(path, text, required, aliases or {})
+    separator, header_line, names = _find_header(path, text, required, aliases or {}, hint)
     body = [(line, cells) for line, cells in _rows(path, text, separator) if line > header_line]
     if not body:
         raise InputError(f"{path} has a header and no rows.", "Add the rows below the header.")
@@ -102,7 +121,7 @@ def read_table(path: Path, required: Sequence[str], aliases: Mapping[str, str] |
             )
         cells += [""] * (width - len(cells))
     columns = {name: [cells[i] for _, cells in body] for i, name in enumerate(names) if name}
-    return Table(path, columns, [line for line, _ in body])
+    return Table(path, columns, [line for line, _ in body], separator)
 
 
 def _has_row_names(rows: list[list[str]], width: int, separator: str) -> bool:
@@ -117,15 +136,16 @@ def _has_row_names(rows: list[list[str]], width: int, separator: str) -> bool:
 
 
 def _find_header(
-    path: Path, text: str, required: Sequence[str], aliases: Mapping[str, str]
+    path: Path, text: str, required: Sequence[str], aliases: Mapping[str, str], hint: str
 ) -> tuple[str, int, list[str]]:
     """The separator and the row that give the required columns."""
     lacking = list(required)
     for separator in SEPARATORS:
         for line, cells in islice(_rows(path, text, separator, strict=False), MAX_TITLE_ROWS):
             if len(cells) > MAX_COLUMNS:
+                hint = f"Give it at most {MAX_COLUMNS:,} columns."
                 continue
-            spelled = [re.sub(r"[\s.-]+", "_", cell.casefold()).replace("colour", "color") for cell in cells]
+            spelled = [re.sub(r"[\s.-]+", "_", label_key(cell)).replace("colour", "color") for cell in cells]
             names = [aliases.get(name, name) for name in spelled]
             absent = [pattern for pattern in required if not matching(names, pattern)]
             if not absent:
@@ -136,7 +156,7 @@ def _find_header(
             lacking = min(lacking, absent, key=len)
     raise InputError(
         f"{path} has no column {' or '.join(f'`{name}`' for name in lacking)}.",
-        f"Give it a header row with {', '.join(required)}, and at most {MAX_COLUMNS:,} columns.",
+        hint or f"Give it a header row with {', '.join(required)}.",
     )
 
 

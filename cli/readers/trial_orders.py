@@ -3,27 +3,25 @@
 import re
 import reprlib
 from pathlib import Path
-from typing import NamedTuple
 
 from ...numeric.learner import Condition, condition
 from ...numeric.learner.conditions import MAX_TRIALS
 from ...proofs.errors import InputError
+from .order_margins import Line, without_margins
 
 BLANKS = frozenset({"", "NA", "N/A", "#N/A", "NaN", "NULL"})  # in this case only: "na" can be a word
 
 _ITEM = re.compile(r'"[^"]*"|[^\s,;，、]+')
-_WHOLE = re.compile(r"[0-9]{1,15}(\.0+)?")
+_WHOLE = re.compile(r"[0-9]{1,15}(\.0*)?")
 _NUMBER = re.compile(r"[-+−]?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?")
-
-
-class _Line(NamedTuple):
-    number: int
-    words: list[str]
-    objects: list[str] | None  # None where each word comes with its own object
-
-    @property
-    def items(self) -> list[str]:
-        return self.words + (self.objects or [])
+# As in "Trial 1", "1:", "1)", "1." (but not NumPy's "1. 2.") and R's "[1,]".
+_ROW_LABEL = re.compile(
+    r"\s*(trial[ _]?\d+[:.)]?|\d+ ?[:：)]|\d+\.(?!.*\d\.(\s|$))|\[\d+,\])(?=[\s,;])", re.IGNORECASE
+)
+_R_HEADER = re.compile(r"(\s*\[,\d+\])+\s*")
+# Half of a bracketed list, or a range or a label run into its item.
+_FRAGMENT = re.compile(r"c?[(\[{][^)\]}]*|[^(\[{]*[)\]}]|\d+:.*")
+_TWO_NAMES = re.compile(r"[^\W\d] +[^\W\d]")
 
 
 def parse_order(text: str, path: Path) -> Condition:
@@ -34,19 +32,22 @@ def parse_order(text: str, path: Path) -> Condition:
     lines = [line for n, row in enumerate(rows, 1) if (line := _parse_line(row, n, path)).items]
     if not lines:
         raise InputError(f"{path} lists no trials.", "Put each trial's items on a line, such as: 1 4 7")
-    numbered = [all(map(_WHOLE.fullmatch, line.items)) for line in lines]
-    if 2 * sum(numbered) >= len(lines):
-        lines = _numbered_trials(lines, numbered, path)
-    return condition(path.stem, ((w, w if o is None else o) for _, w, o in lines))
+    trials = without_margins(lines, path)
+    for line in trials:
+        _check_gaps(line, path)
+    return condition(path.stem, ((w, w if o is None else o) for _, _, w, o in trials))
 
 
-def _parse_line(row: str, number: int, path: Path) -> _Line:
-    sides = row.partition("#")[0].split("|", 2)
+def _parse_line(row: str, number: int, path: Path) -> Line:
+    text = "" if _R_HEADER.fullmatch(row) else row.partition("#")[0]
+    if label := _ROW_LABEL.match(text):
+        text = text[label.end() :]
+    sides = text.split("|", 2)
     if len(sides) > 2:
         raise InputError(f"{path}, line {number} has more than one `|`.", "Write: words | objects")
-    items = [[_item(text, number, path) for text in _ITEM.findall(side)] for side in sides]
+    items = [[_item(each, number, path) for each in _ITEM.findall(side)] for side in sides]
     words, *objects = ([item for item in side if item not in BLANKS] for side in items)
-    return _Line(number, words, objects[0] if objects else None)
+    return Line(number, text, words, objects[0] if objects else None)
 
 
 def _item(text: str, line: int, path: Path) -> str:
@@ -61,28 +62,18 @@ def _item(text: str, line: int, path: Path) -> str:
     return item
 
 
-def _numbered_trials(lines: list[_Line], numbered: list[bool], path: Path) -> list[_Line]:
-    """The trials of an order in numbers, without its title, its header or R's row names."""
-    start = numbered.index(True)
-    for index, line in enumerate(lines):
-        numbers = sum(bool(_WHOLE.fullmatch(item)) for item in line.items)
-        is_title = index < start and (2 * numbers < len(line.items) or not line.items[0].isdigit())
-        if not numbered[index] and not is_title:
-            stray = next(item for item in line.items if not _WHOLE.fullmatch(item))
-            raise InputError(
-                f"{path}, line {line.number}: {reprlib.repr(stray)} stands among numbered items.",
-                "Correct it, or begin a comment with #.",
-            )
-    trials = lines[start:]
-    if len(trials) < 2 or any(line.words[:1] != [str(n)] for n, line in enumerate(trials, 1)):
-        return trials
-    header, width = lines[start - 1].items if start else [], max(len(line.items) for line in trials)
-    if header and (len(header) == width - 1 or header[0].casefold() == "trial"):
-        return [line._replace(words=line.words[1:]) for line in trials]
-    others = {item for line in trials for item in line.items[1:]}
-    if width > 1 and len(trials) > 5 and str(len(trials)) not in others and len(others) < len(trials) - 1:
+def _check_gaps(line: Line, path: Path) -> None:
+    """Refuse a line whose items may not end where they were cut."""
+    if line.is_numbered:
+        return
+    bare = re.sub(r'"[^"]*"', '""', line.text)
+    for item in filter(_FRAGMENT.fullmatch, _ITEM.findall(bare.replace("|", " "))):
         raise InputError(
-            f"The first column of {path} counts the lines, so it could be trial numbers or items.",
-            "Delete it, or give it the header `trial`. If they are items, swap two on the first line.",
+            f"{path}, line {line.number}: {reprlib.repr(item)} is not an item.",
+            "List a trial's items with no brackets or colons, such as: 1 4 7",
         )
-    return trials
+    if _TWO_NAMES.search(bare) and any(re.search(r"[,;\t]", side.strip(" ,;\t")) for side in bare.split("|")):
+        raise InputError(
+            f"{path}, line {line.number} mixes separators, so a space could be part of a name.",
+            'Part the items in one way, and put quotes around a name such as "teddy bear".',
+        )

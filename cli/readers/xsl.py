@@ -1,6 +1,7 @@
 """XSLmodels' `xslData` lists, from R's own files or from JSON."""
 
 import json
+import re
 import reprlib
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,11 @@ from typing import Any
 from ...numeric.learner import Condition, condition
 from ...numeric.learner.conditions import fault, is_number
 from ...proofs.errors import InputError
+from . import names
+from .joined_items import check_single_items
 
+FIELDS = ("train", "test", "accuracy", "n_subj", "label")
+ALIASES = names.ALIASES | {"tests": "test", "testing": "test", "objs": "objects"}
 MAX_NESTING = 4  # of lists around the conditions
 SHAPE = "Give each condition `train`, with lists `words` and `objects` that have an entry for each trial."
 
@@ -57,13 +62,20 @@ def _records(content: Any, name: str, depth: int) -> list[tuple[str, Any]]:
 
 
 def _is_record(content: Any) -> bool:
-    return isinstance(content, dict) and bool({"train", "accuracy"} & _fields(content).keys())
+    return isinstance(content, dict) and bool({"train", "accuracy"} & set(map(_name, content)))
+
+
+def _name(key: str) -> str:
+    name = re.sub(r"[\s.-]+", "_", key.strip().casefold())
+    return ALIASES.get(name, name)
 
 
 def _fields(content: Any) -> dict[str, Any]:
-    return (
-        {name.strip().casefold(): part for name, part in content.items()} if isinstance(content, dict) else {}
-    )
+    keys: dict[str, str] = {}
+    for key in content if isinstance(content, dict) else ():
+        if (first := keys.setdefault(_name(key), key)) != key:
+            raise InputError(f"A condition has both `{first}` and `{key}`.", "Delete one.")
+    return {name: content[key] for name, key in keys.items()}
 
 
 def _condition(record: Any, name: str) -> Condition:
@@ -71,6 +83,9 @@ def _condition(record: Any, name: str) -> Condition:
     label = _single(fields.get("label"))
     label = f"{label:.15g}" if is_number(label) else label if isinstance(label, str) and label else name
     trials, tests = _trials(fields.get("train"), label, "train"), None
+    names.check_names(fields, FIELDS, f"Condition `{label}`")
+    bare = (side for part in ("words", "objects") for side in _rows(_fields(fields["train"])[part]))
+    check_single_items(label, trials, listed=not any(isinstance(side, str) for side in bare))
     # R writes "no test" as NULL or as list(). A test with lists of no trials is an empty test.
     if (test := fields.get("test")) not in (None, [], {}):
         tests = [(_single(words), objects) for words, objects in _trials(test, label, "test")]
@@ -82,9 +97,11 @@ def _condition(record: Any, name: str) -> Condition:
 
 def _trials(phase: Any, label: str, name: str) -> list[tuple[list[Any], list[Any]]]:
     fields = _fields(phase)
-    words, objects = fields.get("words"), fields.get("objects", fields.get("objs"))
+    words, objects = fields.get("words"), fields.get("objects")
     if not isinstance(words, list | dict) or not isinstance(objects, list | dict):
         raise fault(label, f"`{name}` lacks its list of words or of objects.", SHAPE)
+    for field in filter(fields.__contains__, FIELDS[:-1]):
+        raise fault(label, f"`{field}` is inside `{name}`.", f"Put it beside `{name}`.")
     if len(words) != len(objects):
         raise fault(
             label, f"`{name}` has words for {len(words)} trials and objects for {len(objects)}.", SHAPE

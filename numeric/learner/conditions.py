@@ -2,7 +2,7 @@
 
 import math
 import reprlib
-import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeAlias, cast
 import numpy as np
 
 from ...proofs.errors import InputError
+from ..labels import check_ordered, label_key, own_labels
 from .compiled import Floats, Testing, Training
 
 Item: TypeAlias = str | int
@@ -71,11 +72,11 @@ def condition(
 
     A word names the object of the same label, unless `referents` gives it another. A test is a word and the
     objects on offer, or None for all; with no `tests`, each word that names an object is tested against all.
-    `accuracy` is people's: a mapping from words, or a list in the order of the tests or of numbered words.
-    The matrix has numbered items in numeric order, and named ones in order of appearance.
+    `accuracy` is people's: a mapping or a pandas Series by word, or a list in the order of the tests or of
+    numbered words. The matrix has numbered items in numeric order, and named ones in order of appearance.
     """
     try:
-        return _build(str(label), trials, tests, accuracy, n_subj, referents or {})
+        return _build(str(label), trials, tests, accuracy, n_subj, {} if referents is None else referents)
     except InputError as error:
         raise fault(str(label), error.cause, error.hint) from None
 
@@ -86,8 +87,8 @@ def fault(label: str, cause: str, hint: str) -> InputError:
 
 def item_key(item: object) -> str:
     """What identifies an item, however it is typed: 7, 7.0 and "07" are one item, as are "Dog" and "dog"."""
-    if isinstance(item, str) and (text := unicodedata.normalize("NFC", item.strip())):
-        return text.lstrip("0") or "0" if _is_numeral(text) else text.casefold()
+    if isinstance(item, str) and (text := label_key(item)):
+        return text.lstrip("0") or "0" if _is_numeral(text) else text
     if is_number(item) and 0 <= (number := float(item)) < 1e15 and number.is_integer():  # type: ignore[arg-type]
         return str(int(number))
     raise InputError(f"{reprlib.repr(item)} is not an item.", "An item is a name or a whole number from 0.")
@@ -170,11 +171,13 @@ def _build(
     for word, thing in named.items():
         if thing not in objects:
             raise InputError(f"no trial shows `{thing}`, the referent of `{word}`.", "Check its spelling.")
-    if accuracy is not None and not isinstance(accuracy, Mapping):
-        accuracy = list(accuracy) if np.iterable(accuracy) and not isinstance(accuracy, str) else [accuracy]
+    by_word, accuracy = _accuracy_parts(accuracy)
 
     if given_tests is None:
-        tests = [_Test(word, []) for word in _default_tests(words, objects, named, accuracy)]
+        tests = [
+            _Test(word, [])
+            for word in _default_tests(words, objects, named, accuracy if by_word is None else None)
+        ]
     else:
         tests = _listed_tests(given_tests, named, spell)
     words = _in_order([*words, *(test.word for test in tests)])
@@ -193,7 +196,7 @@ def _build(
         tuple(spell.first.get(word, word) for word in words),
         tuple(spell.first.get(thing, thing) for thing in objects),
         tuple(spell.first.get(test.word, test.word) for test in tests),
-        None if accuracy is None else _accuracies(accuracy, [test.word for test in tests]),
+        None if accuracy is None else _accuracies(accuracy, by_word, [test.word for test in tests]),
         None if n_subj is None else float(n_subj),
         _pack(sizes, (words[w] for w in heard), (objects[o] for o in seen), len(words), len(objects)),
         (np.cumsum([0, *map(len, listed)], dtype=np.int64), np.fromiter(chain(*listed), np.int64)),
@@ -202,6 +205,7 @@ def _build(
 
 def _pairs(entries: Any, what: str) -> Iterable[tuple[int, Any]]:
     """The trials or tests, numbered from 1."""
+    check_ordered(entries, f"{what}s")
     for number, entry in enumerate(entries if np.iterable(entries) else [entries], 1):
         if not isinstance(entry, tuple | list | np.ndarray) or len(entry) != 2:
             raise InputError(f"{what} {number} is {reprlib.repr(entry)}.", "Give it as (words, objects).")
@@ -254,14 +258,31 @@ def _listed_tests(given: Any, named: dict[str, str], spell: _Spellings) -> list[
     return tests
 
 
-def _accuracies(given: Any, tested: list[str]) -> Floats:
+def _accuracy_parts(given: Any) -> tuple[list[str] | None, list[Any] | None]:
+    """The words that the accuracies are labelled with, if any, and their values."""
+    check_ordered(given, "accuracy")
+    if given is None:
+        return None, None
+    if isinstance(given, Mapping):
+        return list(map(item_key, given)), list(given.values())
+    values = list(given) if np.iterable(given) and not isinstance(given, str) else [given]
+    if hasattr(given, "columns"):
+        raise InputError("`accuracy` is a whole table.", "Give one column, with the words as its index.")
+    labels = own_labels(given, "index")
+    return labels and list(map(item_key, labels)), values
+
+
+def _accuracies(given: list[Any], labels: list[str] | None, tested: list[str]) -> Floats:
     if not tested:
         raise InputError(
             "its test is empty, since no word names an object that is shown.",
             "Give each word's object the word's label, or name its referent.",
         )
-    if isinstance(given, Mapping):
-        by_word = {item_key(word): value for word, value in given.items()}
+    if labels is not None and labels != tested:
+        by_word = dict(zip(labels, given, strict=True))
+        if len(by_word) < len(labels):
+            twice = Counter(labels).most_common(1)[0][0]
+            raise InputError(f"`{twice}` has two accuracies.", "Give each word one, or list them by test.")
         for word in sorted(by_word.keys() ^ set(tested)):
             raise InputError(
                 f"`{word}` has an accuracy but is not tested."

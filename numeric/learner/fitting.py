@@ -19,6 +19,7 @@ Progress: TypeAlias = Callable[[int, int], None]
 
 MAX_RESAMPLES = 10_000
 PERCENTILES = (2.5, 97.5)
+TIE = 1e-6  # two searches of one model can end this far apart in SSE
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +115,11 @@ def cross_validate(
         )
     fold_of = np.arange(n_conditions) % folds
     names = MODELS if controls.has_gamma else MODELS[:1]
+    if controls.has_gamma and checked_bounds(bounds, PARAMETERS)["gamma"] == (1, 1):
+        raise InputError(
+            "With `gamma` held at 1, uncfam_gamma is uncfam, so there is nothing to compare.",
+            "Leave `gamma` free: uncfam is cross-validated too.",
+        )
     models: dict[str, Validated] = {}
     for model in names:
         box = checked_bounds(bounds, free_parameters(model, controls))
@@ -208,7 +214,7 @@ def _difference(plain: Validated, gamma: Validated, shares: Floats, rng: np.rand
     gains = np.subtract(plain.held_out, gamma.held_out)
     draws = (_draws(len(gains), 100, rng) * shares for _ in range(MAX_RESAMPLES // 100))
     low, high = np.percentile([each @ gains / each.sum(axis=1) for each in draws], PERCENTILES).tolist()
-    won = int(np.sum(np.less(gamma.folds, plain.folds)))
+    won = int(np.sum(np.subtract(plain.folds, gamma.folds) > TIE))
     return Difference(plain.test_sse - gamma.test_sse, (low, high), won)
 
 

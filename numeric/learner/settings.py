@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...proofs.errors import InputError
+from ..labels import own_labels
 from .compiled import Floats
 from .conditions import Condition, Item, fault, is_number, item_key
 
@@ -84,6 +85,8 @@ class Controls:
         if given is None:
             return np.empty((0, 0))
         try:
+            if own_labels(given, "index") or own_labels(given, "columns"):
+                given = _cells(given)
             matrix = (
                 _by_label(given, condition)
                 if isinstance(given, Mapping)
@@ -104,6 +107,11 @@ class Controls:
                 "`start_matrix` has a cell outside its domain.", "Give numbers from 0 to 1e+100."
             )
         return matrix
+
+
+def _cells(table: Any) -> dict[tuple[Item, Item], float]:
+    """A pandas table of words by objects, or a Series indexed by both."""
+    return dict((table.stack() if hasattr(table, "columns") else table).items())
 
 
 def _by_label(cells: Mapping[tuple[Item, Item], float], condition: Condition) -> Floats:

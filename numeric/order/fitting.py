@@ -15,6 +15,7 @@ import scipy
 from ...proofs.errors import InputError
 from ...proofs.isolated import Stopped
 from ...theory.perceptual_rsa import Display, Speaker, Thing, sharp_perception
+from ..labels import label_key
 from .batches import Progress, in_batches
 from .paper import COLOR, OTHER_COLOR, Viewing
 from .perception import Floats, load_libraries
@@ -153,15 +154,15 @@ def _all(jobs: Sequence[Any], progress: Progress) -> Floats:
 
 
 def _matched(scenes: list[Scene], ratings: Mapping[str, float]) -> tuple[list[Scene], Floats]:
-    by_name = {scene.name.casefold(): scene for scene in scenes}
+    by_name = {label_key(scene.name): scene for scene in scenes}
     if len(by_name) < len(scenes):
         raise InputError("Two scenes have one name.", "Give each scene the name that its rating has.")
     for name, rating in ratings.items():
-        if str(name).casefold() not in by_name:
+        if label_key(str(name)) not in by_name:
             raise InputError(f"Scene {name!r} has a rating, but is not among the scenes.", "Check its name.")
         if not (isinstance(rating, Real) and 0 <= float(rating) <= 1):
             raise InputError(f"Scene {name!r} has the rating {rating!r}.", "Give a number from 0 to 1.")
-    lookup = {str(name).casefold(): float(rating) for name, rating in ratings.items()}
+    lookup = {label_key(str(name)): float(rating) for name, rating in ratings.items()}
     if len(set(lookup.values())) < 2:
         raise InputError("The ratings do not vary, so there is no variance to explain.", "Check the ratings.")
     # By name, so that the order of the rows does not move the folds.

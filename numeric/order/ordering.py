@@ -84,6 +84,8 @@ def _computed(
     scenes: list[Scene], question: Question, seconds: float, progress: Progress
 ) -> list[dict[str, Any]]:
     def compute(viewing: Viewing) -> dict[str, Any]:
+        if not viewing.is_understood(question.parameters["epsilon"]):
+            return {}
         size_first, color_first = viewing.choice(question.parameters)
         odds = float(size_first / color_first)
         return {
@@ -96,6 +98,13 @@ def _computed(
     viewings = [Viewing(scene, question.parameters) for scene in scenes]
     load_libraries()
     answers = in_batches([partial(compute, viewing) for viewing in viewings], seconds, progress)
+    for scene, viewing, answer in zip(scenes, viewings, answers, strict=True):
+        if answer == {}:
+            raise InputError(
+                f"Scene {scene.name!r}: at epsilon = 0, nothing is {viewing.size_word} among the "
+                f"{scene.target.color} things, so the listener's belief is 0/0.",
+                "Set epsilon a little above 0, such as 1e-9.",
+            )
     return [_fields(answer, viewing.size_word) for answer, viewing in zip(answers, viewings, strict=True)]
 
 

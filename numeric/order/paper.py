@@ -55,13 +55,17 @@ class Viewing:
 
         return Display(self.things, self.target, epsilon, weber if self.w else sharp_perception(self.k))
 
+    def is_understood(self, epsilon: Number) -> bool:
+        """Whether size-first is true of something. At ε = 0, a lone blue thing is never small."""
+        return bool(epsilon) or any(map(self.display(0).prefix_meaning((self.size_word, COLOR)), self.things))
+
     def choice(self, parameters: Mapping[str, Any], nudges: tuple[int, int] = (0, 0)) -> list[Number]:
         """The probabilities of the two orders, in floats that no power can underflow."""
         display = self.display(float(parameters["epsilon"]), nudges)
 
         @cache
         def L0(*words: str) -> Number:
-            # With no noise, a phrase can be true of nothing, and the listener then has no belief at all.
+            # A nudge can leave a phrase true of nothing, where the listener would divide by zero.
             fits = display.prefix_meaning(words)(self.target)
             return mpmath.mpf(display.L0(*words) if fits else 0)
 

@@ -1,5 +1,6 @@
 """What is asked about every scene: the speaker, its parameters, the region and the extra words."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -73,13 +74,24 @@ def ask(speaker: str, given: Iterable[str], words: Iterable[str], parameters: Ma
     conditions = (given,) if isinstance(given, str) else tuple(given)
     if conditions and speaker == "paper":
         raise InputError("The paper speaker has no region for a condition to narrow.", "Set its parameters.")
-    listed = words.split(",") if isinstance(words, str) else list(words)
-    if len(listed) > MAX_WORDS or len(conditions) > MAX_CONDITIONS:
+    extra = extra_words(words)
+    if len(extra) > MAX_WORDS or len(conditions) > MAX_CONDITIONS:
         raise InputError(f"There are over {MAX_WORDS:,} words or {MAX_CONDITIONS} conditions.", "Give fewer.")
-    extra = dict.fromkeys(spelled(word, "A word") for word in listed if str(word).strip())
-    question = Question(speaker, values, conditions, tuple(extra))
+    question = Question(speaker, values, conditions, extra)
     question.conditions(AXES)
     return question
+
+
+def extra_words(words: Iterable[str]) -> tuple[str, ...]:
+    """Each word once, from a list or from a text with commas."""
+    if isinstance(words, str):
+        text, words = words, re.split("[,;，；、]", words)
+        if len(words) == 1 and len(text.split()) > 1:
+            raise InputError(
+                f"{text!r:.60} could be one word or several.",
+                'Part words with commas: "red,tiny". For one word with a space, add one: "light blue,".',
+            )
+    return tuple(dict.fromkeys(spelled(word, "A word") for word in words if str(word).strip()))
 
 
 def parameters_of(speaker: str) -> Mapping[str, str | None]:

@@ -14,12 +14,12 @@ from numpy import ndarray
 from ...proofs.errors import InputError
 from ...theory.incremental_rsa import SIZES, Sticker
 from ...theory.perceptual_rsa import Thing, size_words
+from ..labels import INVISIBLE, check_ordered
 
 MAX_KINDS = 10_000  # of object, in one scene
 MAX_WORD_LENGTH = 200
 # Read as a word, "3 cm" would silently escape the threshold.
 STARTS_LIKE_NUMBER = re.compile(r"\s*[+−-]?[.,]?\d")
-INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 # A mark for a missing value, a spreadsheet's error, or a control character.
 NO_WORD = re.compile(r"^[-–—?*_]+$|^#.*[!?]$|[\x00-\x1f]")
 
@@ -49,6 +49,7 @@ def scene(
     where: Callable[[int], str] = lambda index: f"object {index}",
 ) -> Scene:
     """A scene of (size, color) pairs. `target` counts from 0, and `where` words an index for a message."""
+    check_ordered(objects, "objects")
     things: list[Thing] = []
     read: dict[tuple[Any, ...], Thing] = {}
 

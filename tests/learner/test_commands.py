@@ -115,6 +115,7 @@ def test_active(lexproof, tmp_path):
         (["fit", "--bound=X=1:2", "--set=X=1"], "both"),
         (["fit", "--model=uncfam", "--set=gamma=2"], "no `gamma`"),
         (["cv", "--folds=7"], "7 conditions"),
+        (["cv", "--set=gamma=1"], "nothing to compare"),
         (["active", "--gamma=7"], "above"),
     ],
 )

@@ -87,6 +87,21 @@ def test_cross_validation_scores_each_fold_with_a_fit_to_the_rest():
     assert low < result.difference.test_sse == plain.test_sse - gamma.test_sse < high
 
 
+def test_gamma_wins_no_fold_where_it_has_no_effect():
+    data = [condition(n, [([1, 2], [2, 1]), ([3, 4], [3, 4])], accuracy=[n] * 4) for n in (0.4, 0.45)]
+    assert cross_validate(data, 2, {"C": (1, 1)}).difference.folds_won_by_gamma == 0
+
+
+def test_pandas_objects_go_by_their_labels():
+    pd = pytest.importorskip("pandas")
+    trials = [([1, 2], [1, 2]), ([1, 3], [1, 3])]
+    for accuracy in pd.Series({3: 0.9, 1: 0.1, 2: 0.5}), pd.Series([0.1, 0.5, 0.9]):
+        assert condition("c", trials, accuracy=accuracy).accuracy.tolist() == [0.1, 0.5, 0.9]
+    start = np.arange(9.0).reshape(3, 3)
+    table = pd.DataFrame(start, [1, 2, 3], [1, 2, 3]).iloc[::-1]
+    assert np.array_equal(Controls(start_matrix=table).start(condition("c", trials)), start)
+
+
 def test_the_profile_is_lowest_at_the_true_gamma():
     errors = gamma_profile(noiseless(**TRUE), [0.1, 0.5, 2])
     assert errors[1] < 1e-8 < 1e-4 < min(errors[0], errors[2])
@@ -141,6 +156,9 @@ def test_curious_learners_try_every_object_sooner_than_chance():
         lambda data: condition("c", [("dax", "dax")]),
         lambda data: condition("c", [([1], [1], [1])]),
         lambda data: condition("c", [([1], [1]), ([True], [1])]),
+        lambda data: condition("c", [([1, 2], [1, 2])], accuracy={0.1, 0.2}),
+        lambda data: condition("c", [([1, 2], [1, 2])], accuracy={1: 0.1, "1": 0.3, 2: 0.2}),
+        lambda data: condition("c", {((1,), (1,)), ((2,), (2,))}),
         lambda data: Design(words=3, per_trial=4),
     ],
 )

@@ -226,3 +226,39 @@ def test_the_legend_names_what_is_drawn(objects, question, legend):
 def test_letters_that_no_font_has_get_one_plain_message(lexproof, saved, tmp_path):
     run = lexproof("order", saved(A.replace("A,", "𒀭𒈹,")), "--plot", tmp_path / "a.png")
     assert (run.code, run.err.count("show as boxes")) == (0, 1)
+
+
+def test_added_words_are_parted_by_commas_and_shown(lexproof, saved):
+    command = ["order", saved(A), "--speaker=stepwise", "--set=s=.8", "--set=c=.9"]
+    run = lexproof(*command, "--words", "pink tiny")
+    assert run.code == 2 and "one word or several" in run.err
+    words = ["--words", "Pink; tiny", "--words", "light blue,"]
+    assert lexproof(*command, *words, "--json").json["words"] == ["pink", "tiny", "light blue"]
+    assert "'pink', 'tiny', 'light blue'" in lexproof(*command, *words).out
+
+
+@pytest.mark.parametrize("w", ["0.5", "0"])
+def test_a_phrase_that_is_true_of_nothing_is_refused(lexproof, saved, w):
+    file = saved("size,color,target\n3,red,0\n2,blue,1\n")
+    run = lexproof("order", file, "--speaker=paper", "--set=epsilon=0", f"--set=w={w}")
+    assert (run.code, run.out) == (2, "") and "0/0" in run.err
+
+
+def test_a_phrase_that_is_true_only_of_another_thing_is_never_said():
+    (result,) = order(scene([(2, "blue"), (1, "blue"), (9, "red")]), "paper", epsilon=0, w=0)
+    assert result.p_size_first == 0
+
+
+def test_a_plot_never_replaces_the_scenes(lexproof, tmp_path):
+    (file := tmp_path / "A.svg").write_text(A)
+    assert lexproof("order", file, "--plot", file).code == 2
+    assert file.read_text() == A
+
+
+def test_a_scenes_name_may_vary_in_width(saved):
+    assert read_scenes(saved(A.replace("A,small,red", "Ａ,small,red"))) == read_scenes(saved(A))
+
+
+def test_a_set_of_objects_is_refused():
+    with pytest.raises(InputError, match="is a set"):
+        scene({("big", "blue"), ("small", "red")})
