@@ -70,6 +70,11 @@ def _patterns(
     # Jensen's inequality: the tangent at one exponent lies below the others.
     for u in exponents[::-1] if 2 < len(exponents) <= MAX_JENSEN else ():
         yield [("exp_tangent", v - u) for v in exponents if v is not u]
+    # Gibbs' inequality, as when an entropy is at most log(3): each probability against a uniform one.
+    logs = [node for node in nodes if node.op == "log"]
+    for uniform in (node for node in logs if node.args[0].op == "const" and node.args[0].data != 1):
+        size = uniform if uniform.args[0].data > 1 else -uniform
+        yield [("exp_tangent", -size - other) for other in logs if other.args[0].op != "const"]
     # The powers in order, with a bound on the log of each base.
     in_order = [("exp_increasing", *pair) for pair in combinations(exponents, 2)][:MAX_PAIRS]
     yield in_order + [("exp_tangent", x) for base in bases for x in (base, -base)] if len(bases) == 1 else []
@@ -78,6 +83,14 @@ def _patterns(
     alike = [(a, b) for a, b in combinations(powers, 2) if a.args[1] is b.args[1]][:MAX_PAIRS]
     shares = [(_exponent(a) - _exponent(b), a.args[0].log() - b.args[0].log()) for a, b in alike]
     yield [("exp_increasing", *pair) for pair in shares] + among_bases if shares else []
+    # A concave power lies below its tangent at the mean, as for a risk-averse utility.
+    for mean in dict.fromkeys(powers) if 2 < len(powers) <= MAX_JENSEN else ():
+        gaps = [
+            (_exponent(p) - _exponent(mean), p.args[0].log() - mean.args[0].log())
+            for p in powers
+            if p is not mean
+        ]
+        yield [("exp_tangent", x) for u, base in gaps for x in (base - u, -u)]
     # Each term on one side against each on the other, as when a softmax sharpens.
     yield [("exp_increasing", *pair) for c in comparisons for pair in _opposed(c, algebra)][:MAX_PAIRS]
     # The exp of both sides, as for log-sum-exp.
