@@ -143,7 +143,10 @@ def _training(table: Table, trials: list[list[int]], shown: Shown) -> list[tuple
 
 
 def _is_crossed(table: Table, trials: list[list[int]], shown: Shown) -> bool:
-    grids, strips, plain = [], [], False  # a strip has one word, or one object, on all its rows
+    """Whether every trial has a row for each pair of a word and an object."""
+    grids: list[int] = []
+    strips: list[int] = []  # with one word, or one object, on all their rows
+    plain = False
     for trial in trials:
         pairs = [(shown.words[row].casefold(), shown.objects[row].casefold()) for row in trial]
         if len(pairs := list(filter(all, pairs))) > 1:

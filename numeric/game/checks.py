@@ -1,5 +1,6 @@
 """Checks on the arguments that the game's functions share."""
 
+import reprlib
 from collections.abc import Collection
 from numbers import Integral, Real
 
@@ -12,6 +13,11 @@ MAX_SEED = 2**31 - 1
 def check_whole(name: str, value: object, low: int, high: int) -> None:
     if not (isinstance(value, Integral) and low <= int(value) <= high):
         raise InputError(f"`{name}` is {value!r}.", f"Give a whole number from {low} to {high:,}.")
+
+
+def check_type(name: str, value: object, kind: type, hint: str) -> None:
+    if not isinstance(value, kind):
+        raise InputError(f"`{name}` is {reprlib.repr(value)}, not a `{kind.__name__}`.", hint)
 
 
 def check_seed(seed: object) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from .checks import check_choice, check_reasoning
 from .judges import LanguageModel, RegressionJudge
-from .model import LAMBDA, SAMPLES, SPEAKERS, Model, Progress, unwatched
+from .model import LAMBDA, SAMPLES, SPEAKERS, Model, Progress, check_model, unwatched
 from .speakers import describe
 from .words import split_words
 
@@ -79,6 +79,7 @@ def evaluate(
     progress: Progress = unwatched,
 ) -> Evaluation:
     """Judge each speaker on the `test` games or, to tune `samples` and `lam`, on the `dev` games."""
+    check_model(model)
     check_reasoning(samples, lam, seed)
     panel = Panel(model, split)
     baselines = [speaker for speaker in SPEAKERS if speaker != "reasoning"]

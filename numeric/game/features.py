@@ -13,6 +13,7 @@ COLOR = ("h", "s", "l")
 HUE_HARMONICS = 4
 SHADE_HARMONICS = 2
 MAX_DEVIATIONS = 10
+MAX_RADIANS = 6.3
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Encoder:
         units = []
         if set(COLOR) <= set(features):
             hue, *shades = (abs(values[:, features.index(name)]).max() for name in COLOR)
-            turn = 1 if hue <= 1 else 2 * np.pi if hue <= 6.3 else 360
+            turn = 1 if hue <= 1 else 2 * np.pi if hue <= MAX_RADIANS else 360
             units = [turn, *(1 if shade <= 1 else 100 for shade in shades)]
         return cls(features, values.mean(axis=0).tolist(), spreads.tolist(), units)
 
@@ -86,6 +87,12 @@ class Encoder:
             values = colors[..., (units >= 100) & group]
             if np.any(values % 1) and abs(values).max() <= 1:
                 raise InputError(f"The values of {names} are fractions of 1, unlike those trained on.", hint)
+        hues = colors[..., 0]
+        if units[0] == 360 and np.any(hues % 1) and abs(hues).max() <= MAX_RADIANS:
+            raise InputError(
+                "The values of `h` could be radians, and those trained on were degrees.",
+                f"{hint} If these are reds in degrees, add 360 to one.",
+            )
 
 
 def _columns(rounds: Rounds, features: list[str]) -> tuple[Floats, Floats]:

@@ -148,8 +148,11 @@ def _fit(
     best, least = network, np.inf
     # A GPU adds in no fixed order, so a seed would not repeat there.
     with jax.default_device(jax.devices("cpu")[0]):
-        network = jax.device_put(network)
-        state = _ADAM.init(network)
+        # JAX would compile a program to make each array of zeros.
+        zeros = jax.tree.map(
+            lambda each: np.zeros(each.shape, each.dtype), jax.eval_shape(_ADAM.init, network)
+        )
+        network, state = jax.device_put((network, zeros))
         for stage in np.array_split(np.arange(steps) / steps, CHECKS):
             for done, batch in zip(stage.tolist(), stream, strict=False):
                 rate = schedule.rate * (1 - done)

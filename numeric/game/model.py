@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from .checks import check_type
 from .features import Encoder
 from .networks import Listener, Speaker
 from .rounds import Rounds
@@ -50,3 +51,7 @@ class Model:
     def sampler(self, speaker: str) -> Sampler:
         network = self.speakers["literal" if speaker == "reasoning" else speaker]
         return Sampler(network, self.listener, self.vocabulary, self.encoder)
+
+
+def check_model(model: object) -> None:
+    check_type("model", model, Model, "Pass what `train` returns, or `load(folder)`.")

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...proofs.errors import InputError
+from ..labels import check_ordered, own_labels
+from .checks import check_type
 from .reranking import Floats
 from .words import Ids
 
@@ -31,6 +33,8 @@ class Rounds:
         descriptions: Iterable[str] | None = None,
         games: Iterable[Hashable] | None = None,
     ) -> None:
+        for name, values in ("features", features), ("descriptions", descriptions), ("games", games):
+            check_ordered(values, name)
         self.features = [str(name).casefold() for name in features]
         if not self.features or len(set(self.features)) < len(self.features):
             raise InputError("The features' names are missing or repeated.", "Name each feature once.")
@@ -77,12 +81,21 @@ class Rounds:
         if matrix.shape[1:] != (len(self.features),) or not matrix.size:
             raise InputError(f"The {what}s have shape {matrix.shape}.", hint)
         check_size(*matrix.shape)
+        # A pandas table's columns go by name, with or without a prefix such as `target_`.
+        labels = [str(label).casefold() for label in own_labels(values, "columns") or []]
+        for names in labels, [label.partition("_")[2] for label in labels]:
+            if sorted(names) == sorted(self.features):
+                matrix = matrix[:, [names.index(name) for name in self.features]]
         for row, column in np.argwhere(~(abs(matrix) <= MAX_MAGNITUDE))[:1]:
             raise InputError(
                 f"Round {row + 1}: the {what}'s `{self.features[column]}` is {matrix[row, column]}.",
                 f"A feature is a number within ±{MAX_MAGNITUDE:g}.",
             )
         return matrix
+
+
+def check_rounds(rounds: object) -> None:
+    check_type("rounds", rounds, Rounds, "Make them with `Rounds`, `read_rounds` or `read_pairs`.")
 
 
 def check_size(n_rounds: int, n_features: int) -> None:

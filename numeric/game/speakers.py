@@ -7,9 +7,9 @@ import numpy as np
 
 from ...proofs.errors import InputError
 from .checks import check_choice, check_reasoning
-from .model import LAMBDA, SAMPLES, SPEAKERS, Model, Progress, unwatched
+from .model import LAMBDA, SAMPLES, SPEAKERS, Model, Progress, check_model, unwatched
 from .reranking import log_scores, rerank, winning_range
-from .rounds import Rounds
+from .rounds import Rounds, check_rounds
 from .sampling import Draws
 from .words import Vocabulary, join_words
 
@@ -43,6 +43,8 @@ def describe(
     likeliest word at each step.
     """
     check_choice("speaker", speaker, SPEAKERS)
+    check_model(model)
+    check_rounds(rounds)
     check_reasoning(samples, lam, seed)
     if greedy and speaker == "reasoning":
         raise InputError(
@@ -65,6 +67,8 @@ def explain(
     model: Model, rounds: Rounds, *, samples: int = SAMPLES, lam: float = LAMBDA, seed: int = 0
 ) -> Iterator[list[Option]]:
     """For each round, what the reasoning speaker drew, best first. The first is what `describe` says."""
+    check_model(model)
+    check_rounds(rounds)
     check_reasoning(samples, lam, seed)
     batches = model.sampler("reasoning").draw(*model.encoder.select(rounds), samples, seed)
     return (

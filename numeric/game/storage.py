@@ -13,7 +13,7 @@ import numpy as np
 from ...proofs.errors import InputError
 from ..files import read_text, replacing
 from .features import Encoder
-from .model import Model
+from .model import Model, check_model
 from .networks import Listener, Speaker
 from .rounds import Rounds
 from .words import Vocabulary
@@ -27,6 +27,7 @@ _LITTER = (".DS_Store", "Thumbs.db")
 
 def save(model: Model, folder: str | Path) -> None:
     """Write a model whole or not at all. It replaces only an empty folder or another model."""
+    check_model(model)
     folder = Path(folder)
     check_destination(folder)
     networks: dict[str, Listener | Speaker] = {

@@ -7,7 +7,7 @@ from .checks import check_seed, missing_extra
 from .features import Encoder
 from .model import LAMBDA, SAMPLES, Model, Progress, unwatched
 from .networks import Examples, Listener, new_listener, new_speaker
-from .rounds import Rounds, split_by_game
+from .rounds import Rounds, check_rounds, split_by_game
 from .sampling import Sampler
 from .words import Vocabulary, Words, split_words
 
@@ -19,6 +19,7 @@ LESSONS = {"speakers": 10_000, "dev": 1_000}
 
 def train(rounds: Rounds, *, seed: int = 0, progress: Progress = unwatched) -> Model:
     """Train the listener, the speakers and the judge. Rounds in which no word was said are left out."""
+    check_rounds(rounds)
     check_seed(seed)
     try:
         from .fitting import fit_contrastive, fit_listener, fit_speaker

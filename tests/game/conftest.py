@@ -20,7 +20,11 @@ def color_rounds(root):
 
 @pytest.fixture(scope="session")
 def model(neural, color_rounds):
-    return game.train(color_rounds)
+    """Trained on fewer steps and lessons than usual. The manual's example takes them all."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("lexproof.numeric.game.fitting.MIN_STEPS", 200)
+        patch.setattr("lexproof.numeric.game.training.LESSONS", {"speakers": 300, "dev": 50})
+        return game.train(color_rounds)
 
 
 @pytest.fixture(scope="session")

@@ -15,7 +15,11 @@ def color_pairs(root):
     return root / "examples" / "color_pairs.csv"
 
 
-def test_one_command_plays_the_game(neural, lexproof, root, tmp_path):
+def test_one_command_plays_the_game(neural, lexproof, root, tmp_path, monkeypatch):
+    # Only the rows that are asserted on; the test of the tables has them all.
+    monkeypatch.setattr("lexproof.numeric.game.evaluation.SAMPLE_COUNTS", (1, 10))
+    monkeypatch.setattr("lexproof.numeric.game.evaluation.LAMBDAS", (0.0, 1.0))
+    monkeypatch.setattr("lexproof.numeric.game.training.LESSONS", {"speakers": 1000, "dev": 100})
     scenes = tmp_path / "scenes"
     run = lexproof("game", "train", "--out", scenes)
     assert run.code == 0 and run.out.count("\nreasoning ") == 4
@@ -87,6 +91,7 @@ def test_a_difference_that_the_model_cannot_see_is_noted(neural, lexproof, store
         (HEADER + "9,50,50,9,150,50", [], "`s` is 150"),
         (HEADER + "90,0.5,0.5,9,0.7,0.5", [], "`s` and `l` are fractions"),
         (HEADER + "0.9,50,50,0.1,70,50", [], "`h` are fractions"),
+        (HEADER + "3.93,50,50,2.09,70,50", [], "could be radians"),
         (HEADER + "9,9,9,5,5,5", ["--lambda", "nan"], "not a number"),
         (HEADER + "9,9,9,5,5,5", ["--lambda", "2"], "λ is 2"),
         (HEADER + "9,9,9,5,5,5", ["--explain", "--samples", "0"], "`samples` is 0"),

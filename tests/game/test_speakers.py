@@ -33,7 +33,9 @@ def test_the_size_of_a_batch_changes_nothing(model, pairs, monkeypatch):
     assert game.describe(model, pairs) == together
 
 
-def test_memory_does_not_grow_with_the_pairs(model, pairs):
+def test_memory_does_not_grow_with_the_pairs(model, pairs, monkeypatch):
+    monkeypatch.setattr(sampling, "BATCH_CELLS", sampling.BATCH_CELLS // 10)
+
     def peak(n):
         many = pairs.take(np.arange(n) % len(pairs))
         tracemalloc.start()
@@ -42,7 +44,7 @@ def test_memory_does_not_grow_with_the_pairs(model, pairs):
         tracemalloc.stop()
         return most
 
-    assert peak(3000) < 1.3 * peak(300)
+    assert peak(300) < 1.3 * peak(30)
 
 
 def test_the_literal_speaker_is_the_reasoning_speakers_first_sample(model, pairs):
@@ -134,3 +136,14 @@ def test_the_language_model_is_a_distribution_that_knows_word_order():
         )
     assert language.chance("dark", "blue") == pytest.approx((1 + 2 * 3 / 13) / 4)
     assert language.log_probability(("dark", "blue")) > language.log_probability(("blue", "dark")) + 2
+
+
+def test_a_path_in_place_of_a_model_or_of_rounds_is_refused(model, pairs):
+    for call in game.describe, game.explain:
+        with pytest.raises(InputError, match="'colors', not a `Model`"):
+            call("colors", pairs)
+        with pytest.raises(InputError, match="not a `Rounds`"):
+            call(model, "pairs.csv")
+    for call in game.evaluate, game.train, lambda path: game.save(path, model):
+        with pytest.raises(InputError, match="'colors', not a"):
+            call("colors")

@@ -19,7 +19,17 @@ def numbered(n, descriptions=None, games=None):
     return game.Rounds(["x"], np.arange(n)[:, None], -np.arange(n)[:, None], descriptions, games)
 
 
-def test_the_command_repeats_the_functions_model_byte_for_byte(lexproof, root, folder, tmp_path):
+@pytest.fixture(scope="module")
+def brief(model, color_rounds):
+    """A model from a few steps and lessons. Later training in this file is as brief."""
+    # `model` is asked for so that it is trained before the patch.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("lexproof.numeric.game.fitting.MIN_STEPS", 60)
+        patch.setattr("lexproof.numeric.game.training.LESSONS", {"speakers": 100, "dev": 20})
+        yield game.train(color_rounds)
+
+
+def test_the_command_repeats_the_functions_model_byte_for_byte(lexproof, root, brief, tmp_path):
     """Rounds in which nothing was said change nothing, and neither does the order of the columns."""
     rows = [line.split(",") for line in (root / "examples" / "color_rounds.csv").read_text().splitlines()]
     rows[5:5] = [[*rows[1][:-1], silence] for silence in ("", "NA", "?!")]
@@ -27,18 +37,19 @@ def test_the_command_repeats_the_functions_model_byte_for_byte(lexproof, root, f
     run = lexproof("game", "train", tmp_path / "rounds.csv", "--out", tmp_path / "again", "--json")
     assert run.json["rounds"] == {"speakers": 500, "judge": 300, "dev": 100, "test": 100}
     assert "Left out 3 round(s)" in run.err
-    assert contents(tmp_path / "again") == contents(folder)
+    game.save(brief, tmp_path / "first")
+    assert contents(tmp_path / "again") == contents(tmp_path / "first")
 
 
-def test_another_seed_gives_other_weights_and_the_same_split(model, color_rounds):
+def test_another_seed_gives_other_weights_and_the_same_split(brief, color_rounds):
     reports = []
     other = game.train(color_rounds, seed=1, progress=lambda *report: reports.append(report))
-    assert not np.array_equal(other.listener.output, model.listener.output)
-    assert other.held_out["test"].games == model.held_out["test"].games
+    assert not np.array_equal(other.listener.output, brief.listener.output)
+    assert other.held_out["test"].games == brief.held_out["test"].games
     assert reports == sorted(reports) and reports[0] < reports[-1] == (500, 500)
 
 
-def test_the_least_data_trains_in_any_language(neural):
+def test_the_least_data_trains_in_any_language(brief):
     said = ["深红色", "हल्का नीला", "Weiß!"]
     kinds = np.arange(30) % 3
     rounds = game.Rounds("abc", np.eye(3)[kinds], np.eye(3)[kinds - 1], [said[kind] for kind in kinds])
@@ -102,6 +113,7 @@ def test_data_that_cannot_be_trained_on(neural, rounds, cause):
     ("arguments", "cause"),
     [
         ((["x", "X"], [[1, 2]], [[1, 2]]), "missing or repeated"),
+        (({"x", "y"}, [[1, 2]], [[1, 2]]), "is a set"),
         ((["x"], [["red"]], [[1]]), "not a table of numbers"),
         ((["x"], [[1], [1, 2]], [[1]]), "not a table of numbers"),
         ((["x"], [[1, 2]], [[1]]), r"shape \(1, 2\)"),
@@ -138,3 +150,8 @@ def test_generated_scenes_differ_and_their_captions_are_true():
     for name in "dog", "tent", "rain":
         mentioned = np.array([name in text for text in rounds.descriptions])
         assert mentioned.any() and rounds.targets[mentioned, rounds.features.index(name)].all()
+
+
+def test_a_pandas_tables_columns_go_by_name():
+    table = pytest.importorskip("pandas").DataFrame({"target_y": [2], "target_x": [1]})
+    assert game.Rounds("xy", table, [[0, 0]]).targets.tolist() == [[1, 2]]
