@@ -63,7 +63,7 @@ class Table:
         if _MAYBE_THOUSANDS.fullmatch(cell) and not self._is_decimal(column, cell[-4], value):
             raise InputError(
                 f"{self.where(row)}: `{column}` is {cell!r}, which could be a decimal or thousands.",
-                "Write thousands with no separator, and a decimal with a point and one more 0.",
+                f"Write {cell[:-4]}{cell[-3:]} for thousands, or {cell[:-4]}.{cell[-3:]}0 for a decimal.",
             )
         return value
 
