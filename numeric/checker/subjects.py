@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...proofs.errors import InputError
+from ..files import check_file
 from ..user_code.worlds import World, is_users
 from .contracts import Contract
 from .programs import Program, RFunction
@@ -69,8 +70,7 @@ def subject_of(what: str | Callable[..., Any]) -> Subject:
             raise InputError(
                 f"{what!r} does not name a function.", "Write FILE.py:FUNCTION, or FILE.R:FUNCTION."
             )
-        if not Path(file).is_file():
-            raise InputError(f"There is no file {file}.", "Check the path.")
+        check_file(Path(file))
         return Subject(Path(file).resolve(), name)
     if not callable(what):
         raise InputError(f"{what!r} is not a function.", "Pass the function itself, or FILE.py:FUNCTION.")

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 from ...proofs.errors import InputError
+from ..files import check_file
 
 
 class FreshLoader(SourceFileLoader):
@@ -31,8 +32,7 @@ def load_file(
 ) -> ModuleType:
     """Run the file as a module that can import its neighbours, as a script or within its package."""
     path = path.resolve()
-    if not path.is_file():
-        raise InputError(f"There is no file {path}.", "Check the path.")
+    check_file(path)
     root, name = (path.parent, f"{package}.{path.stem}") if package else import_root(path)
     sys.path[:0] = [str(path.parent), str(root)]
     sys.path.append(str(Path.cwd()))
