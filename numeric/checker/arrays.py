@@ -127,7 +127,8 @@ def plain(value: Any, what: str) -> Any:
 
 
 def check_dtype(dtype: Any) -> None:
-    if dtype is not None and np.dtype(dtype) not in (np.float64, np.longdouble, object):
+    """Even a wider type is not traced, since a conversion to it copies where the trace would not."""
+    if dtype is not None and np.dtype(dtype) != np.float64:
         Trace.current.leave(f"converts to {np.dtype(dtype)}")
 
 
@@ -160,7 +161,7 @@ def apply_ufunc(ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> A
     if (name not in ELEMENTWISE and name != "matmul") or not (
         changed is None or isinstance(changed, SymbolicArray)
     ):
-        Trace.current.leave(f"calls {name}, which is not traced there")
+        Trace.current.leave(f"calls {name}, {sym.NOT_TRACED} there")
         if isinstance(changed, SymbolicArray):
             raise sym.Abandoned(Trace.current.gaps[-1])
         return wrapped(getattr(ufunc, method)(*(plain(x, f"calls {name}") for x in operands), **options))

@@ -15,7 +15,7 @@ import numpy as np
 from ..user_code.worlds import is_users
 from .arrays import SymbolicArray, apply_ufunc, check_dtype, is_real, plain, wrapped
 from .stand_ins import REPLACED, as_array
-from .symbolic import Symbolic, Trace
+from .symbolic import NOT_TRACED, Symbolic, Trace
 
 # These only move values about, or reach them through Python's operators, so they run as they are.
 UNCHANGED = {
@@ -160,7 +160,7 @@ def _on_arrays(function: Any, /, *given: Any, **options: Any) -> Any:
             plain(arguments, f"calls {name}"),
             {k: plain(v, f"calls {name}") for k, v in options.items()},
         )
-    elif dtype is not None and np.dtype(dtype).kind == "f":
+    elif dtype is not None and np.dtype(dtype).kind in ("fO" if is_real(arguments) else "f"):
         check_dtype(dtype)
         options["dtype"] = object
     elif name == "empty" and dtype is None:
@@ -193,7 +193,7 @@ def _untraced(function: Any, name: str, /, *arguments: Any, **options: Any) -> A
     if name.startswith("logging.") and name.endswith(("debug", "info", "warning")):
         return None  # like a print, it cannot come back
     if not name.startswith("logging."):
-        Trace.current.leave(f"calls {name.removeprefix('builtins.')}, which is not traced")
+        Trace.current.leave(f"calls {name.removeprefix('builtins.')}, {NOT_TRACED}")
     if isinstance(owner, SymbolicArray):
         function = getattr(plain(owner, f"calls {name}"), function.__name__)
     return _plainly(function, name, arguments, options)

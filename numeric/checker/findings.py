@@ -14,7 +14,7 @@ from ...proofs.kernel.terms import Formula
 from .judge import BREAKS, CHANGES_ARGUMENTS, HANGS, NOT_FINITE, RAISES, WRONG_SHAPE, Failure, Judge
 from .signatures import Case, Signature
 from .subjects import Subject
-from .symbolic import DIVIDES_BY_ZERO, Abandoned, Trace
+from .symbolic import DIVIDES_BY_ZERO, NEGATIVE_BASE, NOT_TRACED, Abandoned, Trace
 from .tracing import Tracer
 
 SHRINK_SECONDS = 10.0
@@ -64,11 +64,13 @@ def _agrees_exactly(judge: Judge, tracer: Tracer, case: Case, failure: Failure) 
         )
 
     run = tracer.run(case, Trace(value_of))
-    if failure.kind == RAISES and any(gap.endswith(DIVIDES_BY_ZERO) for gap in run.trace.gaps):
+    gaps = " ".join(run.trace.gaps)
+    if NEGATIVE_BASE in gaps or (failure.kind == RAISES and DIVIDES_BY_ZERO in gaps):
         return False
     if (
         run.actual is None
         or run.trace.by_chance
+        or NOT_TRACED in gaps
         or not all(x.is_finite for x in (*run.actual.flat, *run.expected.flat))
     ):
         return None

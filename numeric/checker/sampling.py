@@ -14,7 +14,7 @@ from .signatures import Case
 from .subjects import Subject
 
 HYPOTHESIS_CASES = 40
-EXTREME_CASES = 60
+EXTREME_CASES = 120
 MAX_SOURCE_BYTES = 1_000_000
 _NUMBER = re.compile(rb"(?<![\w.])(?:\d+\.\d*|\.\d+|\d+)(?:[eE][+-]?\d{1,3})?")
 

@@ -57,6 +57,12 @@ def _float(x: Any = 0) -> Any:
     return lift(float(x))
 
 
+def _float64(x: Any = 0) -> Any:
+    """Of a float64 array it gives that array, not a copy."""
+    array = x if isinstance(x, SymbolicArray) else as_array(x)
+    return array if array.ndim else array[()]
+
+
 def _print(*values: Any, file: Any = None, **options: Any) -> None:
     """What goes to the screen cannot come back, so it need not leave the trace."""
     if file not in (None, sys.stdout, sys.stderr):
@@ -179,7 +185,7 @@ REPLACED: dict[str, Callable[..., Any]] = {
     "operator.add": look_alikes.add,
     "operator.sub": look_alikes.subtract,
     "operator.truediv": divide,
-    "numpy.float64": lambda x=0: lift(x) if isinstance(x, sym.NUMBERS) else as_array(x).copy(),
+    "numpy.float64": _float64,
     "numpy.finfo": lambda dtype: np.finfo(dtype),
     "numpy.isscalar": lambda x: np.isscalar(look_alikes.as_real(x)),
     "numpy.isclose": _isclose,

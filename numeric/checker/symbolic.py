@@ -19,6 +19,8 @@ from ..user_code.worlds import is_users
 
 MAX_BRANCHES = 2000  # on one path
 DIVIDES_BY_ZERO = "can divide by zero"
+NEGATIVE_BASE = "can raise a negative number to a real power"
+NOT_TRACED = "which is not traced"
 
 
 class Abandoned(BaseException):
@@ -168,7 +170,7 @@ def power(left: Any, right: Any) -> Symbolic:
         return Symbolic(base.term**exponent.term)
     if base == 0:
         return lift(0 if exponent > 0 else 1 if exponent == 0 else math.inf)
-    Trace.current.leave("can raise a negative number to a real power")
+    Trace.current.leave(NEGATIVE_BASE)
     return lift(math.nan)
 
 

@@ -306,3 +306,25 @@ def uncfam__unproved_weakest_links_pruned(*arguments):
 
 def rerank__bad_divides_by_lambda(speaker_logp, listener_logp, lam):
     return np.argmax(speaker_logp + (1 - lam) / lam * listener_logp)
+
+
+def listener__ok_float64_is_no_copy(lexicon, words):
+    meaning = lexicon[words].prod(axis=0)
+    same = np.float64(meaning)
+    same /= meaning.sum()
+    return meaning
+
+
+def listener__bad_real_is_no_copy(lexicon, words):
+    meaning = lexicon[words].prod(axis=0)
+    scratch = np.real(meaning)
+    scratch *= scratch
+    return meaning / meaning.sum()
+
+
+def listener__bad_root_of_a_negative(lexicon, words):
+    return _posterior(lexicon, words) + 0 * np.sqrt(lexicon[0, 0] - 0.5)
+
+
+def listener__unsure_wider_floats(lexicon, words):
+    return _posterior(np.asarray(lexicon, dtype=np.longdouble), words)
