@@ -71,7 +71,9 @@ def _places(job: Callable[[], object]) -> Places:
     found = Places()
 
     def note(frame: FrameType, event: str, argument: Any) -> None:
-        found.add((frame.f_code.co_filename, frame.f_lineno or 0, frame.f_lasti))
+        # The methods that dataclasses write have the same file name as code typed at a prompt.
+        if not frame.f_globals.get("__name__", "").startswith(("lexproof.", "namedtuple_")):
+            found.add((frame.f_code.co_filename, frame.f_lineno or 0, frame.f_lasti))
 
     with watching(note, opcodes=True):
         job()
