@@ -67,7 +67,7 @@ def verify(
             return str(refusal)
         return ""
 
-    load_solvers()
+    load_solvers(known.values())
     faults = run_isolated([partial(fault, name) for name in names], seconds, progress)
     reasons = [found.reason if isinstance(found, Stopped) else found for found in faults]
     return [

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache, reduce
 from typing import Any
 
-from flint import ctx
+from flint import arb, ctx
 
 from ..proofs.kernel.exact import PRECISION, Exact, Point, Truth, call_name, items_of
 from ..proofs.kernel.ranges import Domain
@@ -71,17 +71,19 @@ def _value(name: str, kind: Kind, point: RandomPoint) -> Any:
     if isinstance(kind, Domain):
         return point(name, kind)
     if isinstance(kind, FunctionInto):
-        names: dict[tuple[str, ...], str] = {}
+        names: dict[tuple[float | None, ...], str] = {}
 
         @cache  # Exact numbers are hashed by identity, so this only spares naming the same call again
         def function(*arguments: Any) -> Exact:
             exact = [Exact.of(x) for x in arguments]
-            return point(names.setdefault(tuple(map(_rounded, exact)), call_name(name, exact)), kind.domain)
+            if (key := tuple(map(_rounded, exact))) not in names:
+                names[key] = call_name(name, exact)
+            return point(names[key], kind.domain)
 
         return function
     return AnyList(_Drawn(name, items=cache(lambda reordered: items_of(name, reordered, point))))
 
 
-def _rounded(x: Exact) -> str:
+def _rounded(x: Exact) -> float | None:
     """The same for x and log(exp(x)), though one is a fraction and the other a ball."""
-    return str(x) if None in x.signs() else str(round(float(x.value), 14))
+    return None if None in x.signs() else round(float(arb(x.value)), 14)

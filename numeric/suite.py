@@ -106,7 +106,7 @@ def prove(
     chosen = list(theorems) if isinstance(theorems, Iterable) else [theorems]
     if not chosen or not all(isinstance(theorem, Theorem) for theorem in chosen):
         raise InputError("There is no theorem to prove.", "Mark each function with @theorem.")
-    load_solvers()
+    load_solvers(chosen)
     jobs = [partial(_prove, theorem, seconds / 2, seed, certify) for theorem in chosen]
     return [
         TheoremResult(theorem.name, "unknown", _scope(theorem), reason=f"{result.reason}. {ADVICE}")
@@ -123,10 +123,14 @@ def assert_proved(theorems: str | Path | Theorem | Sequence[Theorem], *, seconds
         raise AssertionError("\n".join(failures))
 
 
-def load_solvers() -> None:
+def load_solvers(theorems: Iterable[Theorem] = ()) -> None:
     """Once here, rather than in every process that is forked."""
-    for library in "z3", "sympy":
-        importlib.import_module(library)
+    for library in "z3", "sympy", *[".fidelity"] * any(map(_is_a_users, theorems)):
+        importlib.import_module(library, __package__)
+
+
+def _is_a_users(theorem: Theorem) -> bool:
+    return THEOREMS.get(theorem.name) is not theorem
 
 
 def with_lemmas(theorems: Sequence[Theorem]) -> list[Theorem]:
@@ -136,7 +140,7 @@ def with_lemmas(theorems: Sequence[Theorem]) -> list[Theorem]:
 def vet(theorem: Theorem) -> None:
     """Refuse a user's theorem whose code the prover would misread. The tests do this for ours."""
     for each in dict.fromkeys(with_lemmas([theorem])):
-        if THEOREMS.get(each.name) is not each:
+        if _is_a_users(each):
             from .fidelity import require_faithful
 
             require_faithful(each)

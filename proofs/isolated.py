@@ -1,5 +1,6 @@
 """Running jobs in processes that can be killed, since solvers and users' code can hang."""
 
+import gc
 import json
 import os
 import selectors
@@ -95,6 +96,8 @@ def _start(job: Callable[[], Any], seconds: float) -> tuple[int, int]:
 
 def _work(job: Callable[[], Any], pipe: int, seconds: float) -> NoReturn:
     try:
+        gc.freeze()  # or each collection walks, and so copies, all of the parent's memory
+        gc.set_threshold(50_000)  # terms live until the process ends, so there is little to collect
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.alarm(int(seconds) + 5)  # in case the parent is killed first
         os.dup2(2, 1)  # whatever the job prints stays out of the command's result

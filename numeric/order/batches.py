@@ -1,6 +1,5 @@
 """Many small jobs, on every core."""
 
-import gc
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeAlias
@@ -17,7 +16,6 @@ def in_batches(jobs: Sequence[Callable[[], Any]], seconds: float, progress: Prog
     batches = [jobs[start : start + size] for start in range(0, len(jobs), size)]
 
     def each_of(batch: Sequence[Callable[[], Any]]) -> list[Any]:
-        gc.disable()  # the process is short-lived, and a collection would copy all of its parent's memory
         return [job() for job in batch]
 
     def advance(done: int, _: int) -> None:

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from numbers import Integral
 from typing import Any, TypeAlias
 
@@ -68,7 +68,7 @@ def _binary(operation: Callable[[Any, Any], Any], reflected: bool = False) -> Ca
         if type(other) is not Exact:
             if getattr(other, "ndim", 0):
                 return NotImplemented  # type: ignore[no-any-return]
-            other = Exact.of(other)
+            other = _whole(other) if type(other) is int else Exact.of(other)
         a, b = self.value, other.value
         return Exact(None if a is None or b is None else operation(b, a) if reflected else operation(a, b))
 
@@ -109,7 +109,7 @@ class Exact(Elementary):
     def of(number: Any) -> Exact:
         if isinstance(number, Exact):
             return number
-        return Exact(fmpq(number) if isinstance(number, int) else fmpq(*rational(number).as_integer_ratio()))
+        return _whole(number) if type(number) is int else Exact(fmpq(*rational(number).as_integer_ratio()))
 
     def signs(self) -> set[int | None]:
         x = self.value
@@ -166,6 +166,11 @@ class Exact(Elementary):
         return f"~{self.value.str(30, radius=False)}" if isinstance(self.value, arb) else str(self.value)
 
 
+@lru_cache(maxsize=256)
+def _whole(number: int) -> Exact:
+    return Exact(fmpq(number))
+
+
 def items_of(name: str, reordered: bool, lookup: Lookup) -> list[Exact]:
     """A list at a point. Its reordering sorts it by ranks that the point also gives."""
     places = range(int(str(lookup(f"len({name})", LENGTH))))
@@ -211,9 +216,10 @@ def evaluate(root: Node, lookup: Lookup, is_zero: Callable[[Term], bool], known:
             value = doubtful[0] if doubtful else lookup(call_name(node.data.name, args), node.data.domain)
         elif node.op == "fold":
             value, loop = args[0], node.data
+            binders = loop.binders
+            outer = {n: v for n, v in known.items() if n.free.isdisjoint(binders)}
             for item in items_of(loop.items, loop.reordered, lookup):
-                outer = {n: v for n, v in known.items() if n.free.isdisjoint(loop.binders)}
-                bound = dict(zip(loop.binders, (value, item), strict=True))
+                bound = dict(zip(binders, (value, item), strict=True))
                 value = evaluate(loop.body, lookup, is_zero, outer | bound)
         else:
             value = settled(node, operate(node, args))

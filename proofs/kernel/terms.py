@@ -51,10 +51,15 @@ class Loop(NamedTuple):
 
     @property
     def binders(self) -> tuple[Term, Term]:
-        return term("bound", (), ("so_far", self.level)), term("bound", (), ("item", self.level))
+        return _binders(self.level)
 
     def step(self, so_far: Term, item: Term) -> Term:
         return substitute(self.body, dict(zip(self.binders, (so_far, item), strict=True)))
+
+
+@cache
+def _binders(level: int) -> tuple[Term, Term]:
+    return term("bound", (), ("so_far", level)), term("bound", (), ("item", level))
 
 
 class Node:

@@ -10,6 +10,8 @@ from ..kernel.exact import LENGTH, Exact, value_at
 from ..kernel.ranges import Domain
 from ..kernel.terms import ONE, Term, constant, substitute, term, walk, within
 
+_ORIGIN = Fraction(0)
+
 
 class RandomPoint:
     """Draws each value when it is first asked for, since what is asked depends on the lists' lengths."""
@@ -49,7 +51,7 @@ class RandomPoint:
 
     def _candidate(self, domain: Domain) -> Fraction:
         low, high = domain.low, domain.high
-        edges = [end for end in (low, high) if end is not None] or [Fraction(0)]
+        edges = [end for end in (low, high) if end is not None] or [_ORIGIN]
         kind, sign = self.draw.random(), self._pick([-1, 1])
         if self.favourites and kind < 0.5:
             return Fraction(
@@ -62,10 +64,11 @@ class RandomPoint:
             return Fraction(self._pick(edges) + Fraction(sign, 10 ** self._pick([2, 3, 6, 12])))
         if kind < 0.28 and self._drawn:
             return Fraction(self._pick(list(self._drawn.values())))  # ties are edges too
-        share = Fraction(int(self.draw.random() * 1000), 1000)
+        thousandths = int(self.draw.random() * 1000)
         if low is not None and high is not None:
-            return low + (high - low) * share
-        return Fraction(edges[0] + sign * share * self._pick([1, 1, 2, 2, 5, 10, 100]))
+            return low + (high - low) * Fraction(thousandths, 1000)
+        step = Fraction(sign * thousandths * self._pick([1, 1, 2, 2, 5, 10, 100]), 1000)
+        return edges[0] + step if edges[0] else step
 
     def _pick(self, options: Sequence[Any]) -> Any:
         # Python promises the same sequence in every version for `random()` alone.
