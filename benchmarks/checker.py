@@ -42,8 +42,11 @@ def array(xs, low, high):
 def matrix(rows):
     return np.array([array(row, 0.001, 1) for row in rows])
 
+def index(x):  # a branch for each value, since NumPy cannot take a symbolic index
+    return 1 if x == 1 else 2 if x == 2 else 0
+
 def indices(xs):
-    return [x % 3 for x in xs[:4]] or [0]
+    return [index(x) for x in xs[:4]] or [0]
 
 def shown(xs):
     return list(dict.fromkeys(indices(xs)))
@@ -59,11 +62,11 @@ SIGNATURES = {
     "listener": ("lexicon: Lexicon, words: list[int]", "matrix(lexicon), indices(words)"),
     "sequence_speaker": (
         "lexicon: Lexicon, said: list[list[int]], target: int, beta: float",
-        "matrix(lexicon), [indices(u) for u in said[:6]] or [[0]], target % 3, real(beta, 0.1, 5)",
+        "matrix(lexicon), [indices(u) for u in said[:6]] or [[0]], index(target), real(beta, 0.1, 5)",
     ),
     "stepwise_speaker": (
         "lexicon: Lexicon, words: list[int], target: int, beta: float",
-        "matrix(lexicon), indices(words), target % 3, real(beta, 0.1, 5)",
+        "matrix(lexicon), indices(words), index(target), real(beta, 0.1, 5)",
     ),
     "uncfam": (
         "trials: list[tuple[list[int], list[int]]], X: float, B: float, C: float, gamma: float",
@@ -95,7 +98,9 @@ def by_crosshair(*options, contract, old, new):
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     if not done.stdout.startswith(("Given", "No differences")):
         sys.exit(f"CrossHair failed on {new}: {done.stderr}")
-    return "differs" if done.stdout.startswith("Given") else "none found"
+    if "returns False" in done.stdout:
+        return "differs"
+    return "false alarm" if done.stdout.startswith("Given") else "none found"
 
 
 def compare(seconds):
