@@ -21,7 +21,7 @@ from .judge import Judge
 from .signatures import Case
 from .subjects import Subject
 
-SECONDS = 5.0
+SECONDS = 5.0  # of the processor, so that a busy machine finds as much
 WANDERING = 100  # steps
 _RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "Eq": operator.eq,
@@ -68,15 +68,15 @@ def rare_cases(
             if all(_distances.get(outcome) == 0 for outcome in rare):
                 replay(case := other)
 
-    deadline, found = time.monotonic() + SECONDS, list[Case]()
+    deadline, found = time.process_time() + SECONDS, list[Case]()
     for case in seeds:
-        if time.monotonic() < deadline - SECONDS / 2:
+        if time.process_time() < deadline - SECONDS / 2:
             reaches_more(case)
     for _ in range((30 if _special else 3) * judge.contract.cases):
         unreached = [outcome for outcome, (distance, _) in nearest.items() if distance]
         patience = judge.contract.cases * (2 if _special.intersection(unreached) else 0.25)
         goal = min(unreached, key=tries.__getitem__, default=None)
-        if goal is None or tries[goal] > patience or time.monotonic() > deadline:
+        if goal is None or tries[goal] > patience or time.process_time() > deadline:
             break
         tries[goal] += 1
         if reaches_more(case := signature.varied(nearest[goal][1], random)):

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import pytest
 
-from lexproof.numeric.checker import check, proving
+from lexproof.numeric.checker import check, jobs, proving
 
 HERE = Path(__file__).parent
 FUNCTIONS = [
@@ -21,9 +21,12 @@ def named(kind):
 
 
 def checked(function):
-    """To save time, most proofs skip the optional shapes. A hunt for a fault gets the defaults."""
+    """To save time, most proofs skip the optional shapes and sample briefly. A fault gets the defaults."""
     in_full = function.startswith("samples") or "__bad" in function
-    with patch.object(proving, "WORK", proving.WORK if in_full else 500):
+    with (
+        patch.object(proving, "WORK", proving.WORK if in_full else 500),
+        patch.object(jobs, "SAMPLING_SECONDS", jobs.SAMPLING_SECONDS if in_full else 2),
+    ):
         return check(function.partition(":")[2].partition("__")[0], str(HERE / function))
 
 
