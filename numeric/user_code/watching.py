@@ -20,10 +20,11 @@ def watching(on_event: Callable[[FrameType, str, Any], None], opcodes: bool = Fa
     def enter(frame: FrameType, event: str, argument: Any) -> Any:
         if not is_users(frame.f_code.co_filename):
             return None
-        frame.f_trace_opcodes = opcodes
+        frame.f_trace, frame.f_trace_opcodes = local, opcodes  # Python 3.13 needs them in this order
         return local
 
     before = sys.gettrace()
+    sys._getframe().f_trace_opcodes = opcodes  # and 3.12 needs some frame to ask before tracing starts
     sys.settrace(enter)
     try:
         yield
