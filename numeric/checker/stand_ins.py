@@ -60,7 +60,8 @@ def _float(x: Any = 0) -> Any:
 def _float64(x: Any = 0) -> Any:
     """Of a float64 array it gives that array, not a copy."""
     array = x if isinstance(x, SymbolicArray) else as_array(x)
-    return array if array.ndim else array[()]
+    # Older NumPy makes a scalar of any array with one entry.
+    return array if np.ndim(np.float64(look_alikes.as_real(array))) else array.flat[0]
 
 
 def _print(*values: Any, file: Any = None, **options: Any) -> None:

@@ -309,10 +309,10 @@ def rerank__bad_divides_by_lambda(speaker_logp, listener_logp, lam):
 
 
 def listener__ok_float64_is_no_copy(lexicon, words):
-    meaning = lexicon[words].prod(axis=0)
-    same = np.float64(meaning)
-    same /= meaning.sum()
-    return meaning
+    twice = np.stack([lexicon[words].prod(axis=0)] * 2)
+    same = np.float64(twice)
+    same /= twice[0].sum()
+    return twice[0]
 
 
 def listener__bad_real_is_no_copy(lexicon, words):
