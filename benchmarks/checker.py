@@ -15,15 +15,15 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
+from timing import LEXPROOF, timed
+
 from lexproof.cli.output import print_table
 
 SAMPLES = Path(__file__).parents[1] / "tests/checker/samples.py"
-PROGRAMS = Path(sys.executable).parent
 
 # Three words and three objects are enough to show each fault.
 WRAPPER = """
@@ -82,9 +82,7 @@ SIGNATURES = {
 
 def by_lexproof(contract, old, new):
     command = ["check", contract, f"{SAMPLES}:{new}", "--against", f"{SAMPLES}:{old}", "--json"]
-    return json.loads(subprocess.run([PROGRAMS / "lexproof", *command], capture_output=True).stdout)[
-        "verdict"
-    ]
+    return json.loads(subprocess.run([LEXPROOF, *command], capture_output=True).stdout)["verdict"]
 
 
 def by_crosshair(*options, contract, old, new):
@@ -94,7 +92,7 @@ def by_crosshair(*options, contract, old, new):
         Path(folder, "pair.py").write_text(
             WRAPPER.format(old=old, new=new, parameters=parameters, arguments=arguments)
         )
-        command = [PROGRAMS / "crosshair", "diffbehavior", "pair.before", "pair.after", *options]
+        command = [LEXPROOF.with_name("crosshair"), "diffbehavior", "pair.before", "pair.after", *options]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     if not done.stdout.startswith(("Given", "No differences")):
         sys.exit(f"CrossHair failed on {new}: {done.stderr}")
@@ -115,9 +113,7 @@ def compare(seconds):
         contract = new.partition("__")[0]
         old = next(name for name in names if name.startswith(f"{contract}__ok"))
         for tool, run in tools.items() if new != old else ():
-            started = time.perf_counter()
-            verdicts[tool][new] = run(contract=contract, old=old, new=new)
-            times[tool][new] = time.perf_counter() - started
+            verdicts[tool][new], times[tool][new] = timed(partial(run, contract=contract, old=old, new=new))
 
     pairs = list(times["lexproof"])
     faults = [name for name in pairs if "__bad" in name]

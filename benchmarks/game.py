@@ -6,15 +6,14 @@ Without a file it plays on generated scenes.
 """
 
 import argparse
-import subprocess
 import sys
 import tempfile
-import time
 import tracemalloc
 from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
+from timing import lexproof, seconds
 
 from lexproof.cli.output import print_table, write_csv
 from lexproof.cli.readers.rounds import read_rounds
@@ -51,20 +50,6 @@ def describe_by_loop(model, rounds, samples=100, lam=0.02, seed=0):
     return said
 
 
-def seconds(job, *arguments, repeats=1):
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        job(*arguments)
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def command(*arguments):
-    lexproof = Path(sys.executable).with_name("lexproof")
-    subprocess.run([lexproof, "game", *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
-
-
 def peak_megabytes(job, *arguments):
     tracemalloc.start()
     job(*arguments)
@@ -92,8 +77,8 @@ def write_rounds(path, rounds):
 
 def speed(file, scratch):
     folder = scratch / "model"
-    print(f"game train: {seconds(command, 'train', *filter(None, [file]), '--out', folder):.1f} s")
-    print(f"game evaluate: {seconds(command, 'evaluate', folder):.1f} s")
+    print(f"game train: {seconds(lexproof, 'game', 'train', *filter(None, [file]), '--out', folder):.1f} s")
+    print(f"game evaluate: {seconds(lexproof, 'game', 'evaluate', folder):.1f} s")
     model = game.load(folder)
     test = model.held_out["test"]
 
@@ -112,7 +97,7 @@ def speed(file, scratch):
             [
                 len(pairs),
                 seconds(game.describe, model, pairs),
-                seconds(command, "describe", folder, scratch / "pairs.csv"),
+                seconds(lexproof, "game", "describe", folder, scratch / "pairs.csv"),
                 peak_megabytes(game.describe, model, pairs),
             ]
         )
@@ -131,9 +116,9 @@ def tenfold(rounds):
             file, folder = Path(scratch, "rounds.csv"), Path(scratch, "model")
             write_rounds(file, many)
             costs = [
-                seconds(command, "train", file, "--out", folder),
+                seconds(lexproof, "game", "train", file, "--out", folder),
                 seconds(game.train, many),
-                seconds(command, "evaluate", folder),
+                seconds(lexproof, "game", "evaluate", folder),
                 seconds(game.evaluate, game.load(folder)),
             ]
         rows.append([f"{len(many):,}", *(f"{cost:.1f}" for cost in costs)])

@@ -4,12 +4,11 @@ python benchmarks/growth.py
 """
 
 import os
-import subprocess
-import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
+
+from timing import lexproof, seconds
 
 from lexproof.cli.output import print_table
 from lexproof.cli.report import report_text
@@ -56,17 +55,6 @@ def cases(times):
     }
 
 
-def seconds(job):
-    started = time.perf_counter()
-    job()
-    return f"{time.perf_counter() - started:.2f}"
-
-
-def command(arguments):
-    program = Path(sys.executable).with_name("lexproof")
-    return partial(subprocess.run, [program, *arguments], check=True, stdout=subprocess.DEVNULL)
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
@@ -74,11 +62,11 @@ if __name__ == "__main__":
         rows = [
             [
                 name,
-                *(seconds(command(size[name][0])) for size in sizes),
-                *(seconds(size[name][1]) for size in sizes),
+                *(f"{seconds(lexproof, *size[name][0]):.2f}" for size in sizes),
+                *(f"{seconds(size[name][1]):.2f}" for size in sizes),
             ]
             for name in sizes[0]
         ]
         print_table(["seconds", "command", "ten times", "function", "ten times"], rows)
-        print(f"\nshow, one of our theorems: {seconds(command(['show', 'size_first_boundary_A']))} s")
-        print(f"report, our theorems and figures: {seconds(command(['report']))} s")
+        print(f"\nshow, one of our theorems: {seconds(lexproof, 'show', 'size_first_boundary_A'):.2f} s")
+        print(f"report, our theorems and figures: {seconds(lexproof, 'report'):.2f} s")

@@ -11,12 +11,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 import numpy as np
+from timing import LEXPROOF, seconds
 
 from lexproof.cli.readers.experiments import read_experiments
 from lexproof.numeric import learner
@@ -46,19 +46,9 @@ def numpy_matrix(trials: Any, shape: tuple[int, int], X: float, B: float, C: flo
     return m
 
 
-def seconds(job: Callable[[], object], repeats: int = 1) -> float:
-    """The shortest of several runs."""
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
 def command(*arguments: object) -> tuple[float, float]:
     """The seconds and the peak megabytes of a whole `lexproof learn` command."""
-    program = [str(Path(sys.executable).with_name("lexproof")), "learn", *map(str, arguments), "--json"]
+    program = [str(LEXPROOF), "learn", *map(str, arguments), "--json"]
     start = time.perf_counter()
     with subprocess.Popen(program, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
@@ -85,7 +75,7 @@ def experiments(path: Path, tenfold: Path) -> None:
     arrays = [([(np.array(w, int), np.array(o, int)) for w, o in c.trials], c.shape) for c in data]
     for outcome, (trials, shape) in zip(learner.run(data, **POINT).conditions, arrays, strict=True):
         np.testing.assert_allclose(outcome.matrix, numpy_matrix(trials, shape, **POINT), rtol=1e-9)
-    baseline = seconds(lambda: [numpy_matrix(*each, **POINT) for each in arrays], 5)
+    baseline = seconds(lambda: [numpy_matrix(*each, **POINT) for each in arrays], repeats=5)
     print(f"{len(data)} conditions, {sum(c.n_trials for c in data):,} trials")
     print(f"  NumPy loop, an evaluation       {baseline * 1e3:8.2f} ms")
 
@@ -93,7 +83,7 @@ def experiments(path: Path, tenfold: Path) -> None:
     with patch.object(Objective, "errors", autospec=True, side_effect=Objective.errors) as errors:
         fitting = seconds(lambda: learner.fit(data))
     evaluations = sum(len(np.unique(call.args[1], axis=0)) for call in errors.call_args_list)
-    each, once = fitting / evaluations, seconds(lambda: learner.run(data, **POINT), 5)
+    each, once = fitting / evaluations, seconds(lambda: learner.run(data, **POINT), repeats=5)
     print(
         f"  in a fit, the search included   {each * 1e3:8.3f} ms  {baseline / each:5.0f}× faster (goal 150)"
     )
@@ -122,7 +112,7 @@ def corpus(path: Path, n_words: int, n_trials: int = 100_000) -> None:
     [data] = read_experiments(path)
     pupil = Learners(data.shape, np.array([*POINT.values()]), np.empty((0, 0)))
     first = seconds(lambda: pupil.study(data.training, n_trials))
-    later = seconds(lambda: pupil.study(data.training, pupil.steps + n_trials), 2)
+    later = seconds(lambda: pupil.study(data.training, pupil.steps + n_trials), repeats=2)
     print(f"{n_trials:,} trials over {n_words:,} words")
     print(f"  learn run                       {whole:8.2f} s   {megabytes:5.0f} MB at the peak (goal 1000)")
     print(f"  a trial, seeding included       {first / n_trials * 1e6:8.2f} µs")

@@ -10,7 +10,6 @@ does not finish counts as its time limit, so each ratio is a lower bound.
 import argparse
 import os
 import random
-import subprocess
 import sys
 import tempfile
 import time
@@ -22,6 +21,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import z3
+from timing import lexproof
 
 from lexproof.cli.output import print_table, write_csv
 from lexproof.numeric.order import Scene, fit_ratings, order, scene
@@ -111,9 +111,7 @@ def through_command(speaker: str, displays: list[Objects]) -> None:
     rows = [(k, *pair, int(not i)) for k, objects in enumerate(displays) for i, pair in enumerate(objects)]
     with tempfile.TemporaryDirectory() as folder:
         write_csv(Path(folder, "scenes.csv"), ["scene", "size", "color", "target"], rows)
-        program = Path(sys.executable).with_name("lexproof")
-        command = [str(program), "order", "scenes.csv", "--speaker", speaker]
-        subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        lexproof("order", Path(folder, "scenes.csv"), "--speaker", speaker)
 
 
 def through_function(speaker: str, displays: list[Objects]) -> None:

@@ -11,15 +11,14 @@ these are unknown functions to it.
 import argparse
 import operator
 import resource
-import subprocess
 import sys
-import time
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial, reduce
 
 import sympy
 import z3
+from timing import lexproof, timed
 
 from lexproof.cli.output import print_table
 from lexproof.numeric import suite
@@ -104,42 +103,29 @@ def by_z3(hypotheses, goal):
     return solver.check() == z3.unsat
 
 
-def baseline(part):
-    started = time.perf_counter()
-    settled = all(
+def settles(part):
+    return all(
         by_sympy(goal) if goal.op == "==" else by_z3(part.hypotheses, goal)
         for goal in conjuncts(part.conclusion)
     )
-    return settled, time.perf_counter() - started
-
-
-def timed(job):
-    started = time.perf_counter()
-    return job(), time.perf_counter() - started
-
-
-def command(*arguments):
-    start = [sys.executable, "-c", "from lexproof.cli.main import main; main()"]
-    return timed(partial(subprocess.run, [*start, *arguments], check=True, capture_output=True))[1]
 
 
 def whole_commands(pattern):
-    seconds = command("prove", pattern)
+    _, seconds = timed(lexproof, "prove", pattern)
     largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2 ** (
         20 if sys.platform == "darwin" else 10
     )
     print(f"lexproof prove: {seconds:.1f} s on {CORES} cores")
     print(f"  its largest process {largest:.0f} MB, so at most {largest * (CORES + 1):.0f} MB in all")
-    print(
-        f"lexproof claim: {command('claim', 'a**g > b**g', '--given', 'a > b > 0', '--given', 'g > 0'):.2f} s"
-    )
-    print(f"lexproof --help: {command('--help'):.2f} s\n")
+    _, claim = timed(lexproof, "claim", "a**g > b**g", "--given", "a > b > 0", "--given", "g > 0")
+    print(f"lexproof claim: {claim:.2f} s")
+    print(f"lexproof --help: {timed(lexproof, '--help')[1]:.2f} s\n")
 
 
 def against_baseline(theorems, seconds):
     parts = [(theorem.name, part) for theorem in theorems for part in parts_of(theorem).values()]
     spent, why_not = defaultdict(float), {}
-    answers = run_isolated([partial(baseline, part) for _, part in parts], seconds)
+    answers = run_isolated([partial(timed, settles, part) for _, part in parts], seconds)
     for (name, _), answer in zip(parts, answers, strict=True):
         if isinstance(answer, Stopped):
             why_not[name] = answer.reason
@@ -150,7 +136,7 @@ def against_baseline(theorems, seconds):
                 why_not.setdefault(name, "it ends without a proof")
     ours = {}
     for theorem in theorems:
-        (result,), ours[theorem.name] = timed(partial(suite.prove, theorem))
+        (result,), ours[theorem.name] = timed(suite.prove, theorem)
         assert result.verdict == "proved", result.failure()
 
     print_table(["the baseline cannot settle", "because"], why_not.items())

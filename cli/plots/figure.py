@@ -34,7 +34,8 @@ def check_format(path: Path) -> None:
 def save(drawing: Figure, path: Path) -> None:
     check_format(path)
     undated = {"Date": None} if path.suffix.lower() == ".svg" else None
-    installed = [name for name in WIDER_FONTS if name in get_font_names()]
+    fonts = get_font_names()
+    installed = [name for name in WIDER_FONTS if name in fonts]
     for text in drawing.findobj(Text):
         text.set_fontfamily([*text.get_fontfamily(), *installed])
     with (

@@ -3,10 +3,10 @@
 import ast
 import copy
 import sys
-from types import CodeType, ModuleType, SimpleNamespace
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, ClassVar
 
-from ..user_code.loading import FreshLoader
+from ..user_code.loading import RewritingLoader
 from . import look_alikes
 from .calls import stand_in
 from .stand_ins import divide, dtype_of
@@ -104,11 +104,8 @@ class _Rewriter(ast.NodeTransformer):
         return node  # a pattern must stay a literal
 
 
-class TracingLoader(FreshLoader):
-    def get_code(self, fullname: str) -> CodeType:
-        tree = _Rewriter().visit(ast.parse(self.get_data(self.path), self.path))
-        return self.source_to_code(ast.fix_missing_locations(tree), self.path)
+class TracingLoader(RewritingLoader):
+    hooks: ClassVar = {"__lexproof__": _HOOKS}
 
-    def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__lexproof__"] = _HOOKS
-        super().exec_module(module)
+    def rewritten(self, tree: ast.Module) -> Any:
+        return _Rewriter().visit(tree)

@@ -106,7 +106,7 @@ class Jobs:
             else "found by solving for the branches and results of its trace",
             "reason": failure.says
             + ", though not on every call: it keeps state, or draws random numbers" * (not afresh),
-            "invariants": self._invariants(judge, [case], skip=failure.kind == HANGS),
+            "invariants": [] if failure.kind == HANGS else self._invariants(judge, [case]),
             "counterexample": counterexample(judge, self.new, case, failure),
         }
 
@@ -118,14 +118,12 @@ class Jobs:
             self.new.function is not None and snapshot(fresh.new.function) != snapshot(self.new.function)
         )
 
-    def _invariants(self, judge: Judge, cases: list[Case], skip: bool = False) -> list[dict[str, Any]]:
+    def _invariants(self, judge: Judge, cases: list[Case]) -> list[dict[str, Any]]:
         broken, deadline = set[str](), time.monotonic() + 2
-        for case in [] if skip else [*cases, *self.contract.signature.cases(self.seed, INVARIANT_CASES)]:
+        for case in [*cases, *self.contract.signature.cases(self.seed, INVARIANT_CASES)]:
             if time.monotonic() < deadline:
                 broken.update(judge.broken_invariants(case))
-        return (
-            [] if skip else [{"name": name, "holds": name not in broken} for name in self.contract.invariants]
-        )
+        return [{"name": name, "holds": name not in broken} for name in self.contract.invariants]
 
     def crash(self, stop: Stopped, last_case: mmap.mmap) -> dict[str, Any]:
         """The process died or hung beyond recall. If that was during a call, the input is the finding."""

@@ -10,12 +10,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from random import Random
-from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from ..user_code.loading import FreshLoader
+from ..user_code.loading import RewritingLoader
 from ..user_code.worlds import World
 from .judge import Judge
 from .signatures import Case
@@ -124,11 +123,8 @@ class _Watcher(ast.NodeTransformer):
         return ast.copy_location(ast.Call(ast.Name("__compare__", ast.Load()), arguments, []), node)
 
 
-class _WatchingLoader(FreshLoader):
-    def get_code(self, fullname: str) -> CodeType:
-        tree = _Watcher(self.path).visit(ast.parse(self.get_data(self.path), self.path))
-        return self.source_to_code(ast.fix_missing_locations(tree), self.path)
+class _WatchingLoader(RewritingLoader):
+    hooks: ClassVar = {"__compare__": _compare}
 
-    def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__compare__"] = _compare
-        super().exec_module(module)
+    def rewritten(self, tree: ast.Module) -> Any:
+        return _Watcher(self.path).visit(tree)

@@ -37,10 +37,11 @@ class CheckResult:
         broken = [invariant["name"] for invariant in self.invariants if not invariant["holds"]]
         theorems = f"Theorems that it breaks: {', '.join(broken)}." if broken else ""
         if self.verdict == "proved":
-            lines = [f"proved: {self.function} equals {self.reference} for all real values."]
+            says = f"proved: {self.function} equals {self.reference} for all real values"
+            lines = [f"{says}."]
             if any(self.shapes):
                 lines = [
-                    f"{lines[0][:-1]}, at {len(self.shapes)} shapes.",
+                    f"{says}, at {len(self.shapes)} shapes.",
                     f"The largest is {self.shapes[-1]} (--json lists them all). Other shapes were sampled.",
                 ]
         elif self.verdict == "sampled":

@@ -1,5 +1,6 @@
 """Loading the Python file that a user names."""
 
+import ast
 import importlib.util
 import sys
 import traceback
@@ -7,6 +8,7 @@ from contextlib import redirect_stdout
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
+from typing import Any, ClassVar
 
 from ...proofs.errors import InputError
 from ..files import check_file
@@ -17,6 +19,23 @@ class FreshLoader(SourceFileLoader):
 
     def get_code(self, fullname: str) -> CodeType:
         return self.source_to_code(self.get_data(self.path), self.path)
+
+
+class RewritingLoader(FreshLoader):
+    """Runs the source as `rewritten` changes it, with the `hooks` that it then calls among its globals."""
+
+    hooks: ClassVar[dict[str, Any]]
+
+    def rewritten(self, tree: ast.Module) -> Any:
+        raise NotImplementedError
+
+    def get_code(self, fullname: str) -> CodeType:
+        tree = self.rewritten(ast.parse(self.get_data(self.path), self.path))
+        return self.source_to_code(ast.fix_missing_locations(tree), self.path)
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module).update(self.hooks)
+        super().exec_module(module)
 
 
 def import_root(path: Path) -> tuple[Path, str]:

@@ -68,7 +68,7 @@ def _binary(operation: Callable[[Any, Any], Any], reflected: bool = False) -> Ca
         if type(other) is not Exact:
             if getattr(other, "ndim", 0):
                 return NotImplemented  # type: ignore[no-any-return]
-            other = _whole(other) if type(other) is int else Exact.of(other)
+            other = Exact.of(other)
         a, b = self.value, other.value
         return Exact(None if a is None or b is None else operation(b, a) if reflected else operation(a, b))
 

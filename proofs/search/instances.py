@@ -81,15 +81,11 @@ def _patterns(
     yield [("exp_increasing", u, base) for u in exponents for base in bases][:MAX_PAIRS]
     # A power of a share, against the share.
     alike = [(a, b) for a, b in combinations(powers, 2) if a.args[1] is b.args[1]][:MAX_PAIRS]
-    shares = [(_exponent(a) - _exponent(b), a.args[0].log() - b.args[0].log()) for a, b in alike]
+    shares = [_log_ratios(a, b) for a, b in alike]
     yield [("exp_increasing", *pair) for pair in shares] + among_bases if shares else []
     # A concave power lies below its tangent at the mean, as for a risk-averse utility.
     for mean in dict.fromkeys(powers) if 2 < len(powers) <= MAX_JENSEN else ():
-        gaps = [
-            (_exponent(p) - _exponent(mean), p.args[0].log() - mean.args[0].log())
-            for p in powers
-            if p is not mean
-        ]
+        gaps = [_log_ratios(power, mean) for power in powers if power is not mean]
         yield [("exp_tangent", x) for u, base in gaps for x in (base - u, -u)]
     # Each term on one side against each on the other, as when a softmax sharpens.
     yield [("exp_increasing", *pair) for c in comparisons for pair in _opposed(c, algebra)][:MAX_PAIRS]
@@ -99,9 +95,19 @@ def _patterns(
     yield [("exp_increasing", *pair) for pair in with_logs + largest][:MAX_PAIRS] if with_logs else []
 
 
-def _opposed(comparison: Formula, algebra: Algebra) -> Iterator[tuple[Term, Term]]:
+def _log_ratios(a: Term, b: Term) -> tuple[Term, Term]:
+    """The log of the ratio of two powers, and of the ratio of their bases."""
+    return _exponent(a) - _exponent(b), a.args[0].log() - b.args[0].log()
+
+
+def _factors(comparison: Formula, algebra: Algebra) -> Iterator[tuple[Any, set[str]]]:
+    """Each factor that decides a comparison, with the kinds of atom in it."""
     for factor, _ in signed_factors(algebra.gap(comparison), algebra, set())[1]:
-        kinds = {algebra.atoms[i].meaning.op for i, degree in enumerate(factor.degrees()) if degree > 0}
+        yield factor, {algebra.atoms[i].meaning.op for i, degree in enumerate(factor.degrees()) if degree > 0}
+
+
+def _opposed(comparison: Formula, algebra: Algebra) -> Iterator[tuple[Term, Term]]:
+    for factor, kinds in _factors(comparison, algebra):
         if kinds == {"exp"} and 2 < len(factor) <= MAX_OPPOSED:
             logs = [(c, algebra.spell(algebra.ring.term(1, k), "meaning").log()) for k, c in factor.terms()]
             yield from ((u, v) for a, u in logs for b, v in logs if a > 0 > b)
@@ -122,8 +128,7 @@ def _compared_exponents(
     comparison: Formula, algebra: Algebra, hypotheses: Sequence[Formula], in_logs: bool = False
 ) -> Iterator[tuple[Term, Term]]:
     """Where a comparison comes down to one product against another, their logs decide it too."""
-    for factor, _ in signed_factors(algebra.gap(comparison), algebra, set())[1]:
-        kinds = {algebra.atoms[i].meaning.op for i, degree in enumerate(factor.degrees()) if degree > 0}
+    for factor, kinds in _factors(comparison, algebra):
         if "exp" in kinds and len(factor) == 2:
             a, b = (algebra.ring.term(c, powers) for powers, c in factor.terms())
             left, right = algebra.spell(a, "meaning").log(), algebra.spell(-b, "meaning").log()

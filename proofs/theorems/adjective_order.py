@@ -47,6 +47,7 @@ from ..statements import (
 
 PAPER = "Schlotterbeck & Wang (2023)"
 LINGLIB = f"linglib, after {PAPER}"
+ABOUT_LINGLIB = "lexproof, about linglib's stepwise speaker"
 AGAINST_LINGLIB = "lexproof; a counterexample about linglib's stepwise speaker"
 BOTH_SPEAKERS = "the sequence speaker at any β > 0; the stepwise speaker at β = 1, with the six words"
 
@@ -246,7 +247,7 @@ def ordering_ratio_is_first_word_ratio(
 
 
 @theorem(
-    source="lexproof, about linglib's stepwise speaker",
+    source=ABOUT_LINGLIB,
     scope="the stepwise speaker; any positive meanings, any number of objects and of words",
 )
 def stepwise_ratio_has_normaliser_factor(

@@ -38,7 +38,7 @@ from ..statements import (
     named,
     theorem,
 )
-from .adjective_order import AGAINST_LINGLIB, PAPER, ratio
+from .adjective_order import ABOUT_LINGLIB, AGAINST_LINGLIB, PAPER, ratio
 
 Noise: TypeAlias = Annotated[Number, between(0, 1)]
 Chances: TypeAlias = Annotated[Callable[..., Number], FunctionInto(between(0, 1, "[]"))]
@@ -183,7 +183,7 @@ def ratio_with_language_model(context: Context, grammar: list[Words], beta: Numb
 
 
 @theorem(
-    source="lexproof, about linglib's stepwise speaker",
+    source=ABOUT_LINGLIB,
     scope="the stepwise speaker; any positive meanings, any number of objects",
 )
 def language_model_makes_speakers_agree(m: PositiveFunction, r: Item, others: Many, beta: Positive) -> Any:

@@ -22,7 +22,8 @@ def with_bias(model, biases):
 
 
 @pytest.mark.parametrize("lam", [0, 0.02, 0.5, 1])
-def test_batching_and_pruning_say_what_a_plain_loop_says(root, model, pairs, lam):
+def test_batching_and_pruning_say_what_a_plain_loop_says(root, model, pairs, lam, monkeypatch):
+    monkeypatch.syspath_prepend(root / "benchmarks")
     loop = runpy.run_path(root / "benchmarks" / "game.py")["describe_by_loop"]
     assert game.describe(model, pairs, samples=40, lam=lam) == loop(model, pairs, samples=40, lam=lam)
 
